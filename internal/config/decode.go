@@ -1,0 +1,107 @@
+package config
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"gitreview/internal/fault"
+)
+
+// Source is the file that a set of values was read from. Its zero value stands for the defaults.
+type Source struct {
+	Name string
+	keys []string // dotted, lower case
+}
+
+// Of names where a dotted key's value came from.
+func (s Source) Of(key string) string {
+	if slices.Contains(s.keys, strings.ToLower(key)) {
+		return s.Name
+	}
+	return "default"
+}
+
+func decode(name string, data []byte, into any) (Source, error) {
+	meta, err := toml.Decode(string(data), into)
+	if e, ok := errors.AsType[toml.ParseError](err); ok {
+		return Source{}, fault.Usage.Errorf("%s: line %d: %s; correct that line", name, e.Position.Line, e.Message)
+	}
+	if err != nil {
+		return Source{}, fault.Usage.Errorf("%s: %s; correct that value", name, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return Source{}, fault.Usage.Errorf("%s: %w", name, unknownKey(unknown[0], reflect.TypeOf(into).Elem()))
+	}
+	source := Source{Name: name}
+	for _, k := range meta.Keys() {
+		source.keys = append(source.keys, strings.ToLower(k.String()))
+	}
+	return source, nil
+}
+
+// unknownKey explains the first part of a key that the file's type has no field for.
+func unknownKey(key toml.Key, root reflect.Type) error {
+	t := root
+	for i, part := range key {
+		for t.Kind() == reflect.Slice {
+			t = t.Elem()
+		}
+		if t.Kind() == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		valid := fields(t)
+		if at := slices.IndexFunc(valid, named(part)); at >= 0 {
+			t = valid[at].Type
+			continue
+		}
+		return misplaced(key[:i+1], root, valid)
+	}
+	return fault.Usage.Errorf("unknown key %q; remove it", key)
+}
+
+// misplaced tells a key in the wrong file or table from a misspelt one.
+func misplaced(key toml.Key, root reflect.Type, valid []field) error {
+	last := key[len(key)-1]
+	if slices.ContainsFunc(fields(reflect.TypeFor[User]()), named(last)) {
+		if root == reflect.TypeFor[Policy]() {
+			return fault.Usage.Errorf("a repository may not set %q; move it to your own config.toml", key)
+		}
+		return fault.Usage.Errorf("unknown key %q; move %s to the top of the file, above the first table", key, last)
+	}
+	for _, table := range fields(reflect.TypeFor[Policy]()) {
+		if slices.ContainsFunc(fields(table.Type), named(last)) {
+			return fault.Usage.Errorf("unknown key %q; move it under [%s]", key, table.key)
+		}
+	}
+	var names []string
+	for _, f := range valid {
+		names = append(names, strings.TrimSuffix(key.String(), toml.Key{last}.String())+f.key)
+	}
+	return fault.Unknown("key", key.String(), names)
+}
+
+type field struct {
+	reflect.StructField
+	key string
+}
+
+func named(key string) func(field) bool {
+	return func(f field) bool { return strings.EqualFold(f.key, key) }
+}
+
+func fields(t reflect.Type) (list []field) {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		if key := f.Tag.Get("toml"); key != "" && key != "-" {
+			list = append(list, field{f, key})
+		}
+	}
+	return list
+}
