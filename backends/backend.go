@@ -100,6 +100,7 @@ type Provider struct {
 	BaseURL       string   // API kinds
 	KeyEnv        []string // API kinds: the variables that may hold its key, in order
 	Key           string   // API kinds: the key, once resolved
+	KeySource     string   // API kinds: where the key was found, in words for the user
 	Command       []string // exec: the command. Agent CLIs: the program, if not the usual one
 	Account       string   // agent CLIs: the configuration directory of the account to use
 	DefaultModel  string

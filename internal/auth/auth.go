@@ -1,0 +1,51 @@
+// Package auth owns API keys: where they are looked for, and how they are stored. An agent CLI's login stays with that CLI.
+//
+// No error or source that it returns holds a key.
+package auth
+
+import (
+	"os"
+	"strings"
+
+	"gitreview/internal/fault"
+)
+
+// Key finds a provider's key: in the named environment variables, then under those names in the user's .env
+// file, then where Set stored it. Source says which, in words for the user. With no key, all results are zero.
+func Key(provider string, envNames []string) (key, source string, err error) {
+	key, source, err = Variable(envNames...)
+	if key == "" && err == nil {
+		key, source, err = stored(provider)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	if !wellFormed(key) {
+		return "", "", fault.Usage.Errorf("the key for %s (%s) holds a space or a character that is not ASCII; copy it again", provider, source)
+	}
+	return key, source, nil
+}
+
+// Variable returns the first of these variables that has a value, in the environment or else in the user's .env file.
+func Variable(names ...string) (value, source string, err error) {
+	if len(names) == 0 {
+		return "", "", nil
+	}
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			return value, "$" + name, nil
+		}
+	}
+	values, err := readDotenv()
+	for _, name := range names {
+		if value := values[name]; value != "" {
+			return value, name + " in " + dotenvPath(), nil
+		}
+	}
+	return "", "", err
+}
+
+// wellFormed reports whether a key can go into an HTTP header as it is.
+func wellFormed(key string) bool {
+	return !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
+}

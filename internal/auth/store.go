@@ -1,0 +1,133 @@
+package auth
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitreview/internal/config"
+	"gitreview/internal/fault"
+)
+
+// Storage says where Set puts a key.
+type Storage string
+
+// The kinds of storage.
+const (
+	Auto    Storage = "auto" // the keyring where one answers, else a file
+	Keyring Storage = "keyring"
+	File    Storage = "file"
+)
+
+// entry is one provider's file: its key, or the note that the keyring has it.
+// Without that note the keyring is never asked, since asking can raise a dialog.
+type entry struct {
+	Key     string `json:"key,omitempty"`
+	Keyring bool   `json:"keyring,omitempty"`
+}
+
+// Set stores a provider's key in place of any stored before, and says where. An empty storage is Auto.
+func Set(provider, key string, storage Storage) (where string, err error) {
+	key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))
+	if key == "" || !wellFormed(key) {
+		return "", fault.Usage.Errorf("a key is one word of ASCII characters; give the key alone")
+	}
+	switch storage {
+	case "", Auto, Keyring:
+		err := keyringSet(provider, key)
+		if err == nil {
+			return keyringSource, writeEntry(provider, entry{Keyring: true})
+		}
+		if storage == Keyring {
+			return "", fmt.Errorf("store the key in %s: %w; unlock it, or store the key in a file", keyringSource, err)
+		}
+	case File:
+	default:
+		return "", fault.Unknown("storage", string(storage), []string{string(Auto), string(Keyring), string(File)})
+	}
+	old, _ := readEntry(provider) // a damaged entry is about to be replaced
+	if err := writeEntry(provider, entry{Key: key}); err != nil {
+		return "", err
+	}
+	if old.Keyring && keyringDelete(provider) != nil {
+		return entryPath(provider) + " (the earlier key is still in " + keyringSource + ", unused)", nil
+	}
+	return entryPath(provider), nil
+}
+
+// Delete removes what Set stored, and reports whether there was anything.
+func Delete(provider string) (found bool, err error) {
+	e, err := readEntry(provider)
+	if err == nil && e == (entry{}) {
+		return false, nil
+	}
+	if e.Keyring {
+		if err := keyringDelete(provider); err != nil {
+			return false, fmt.Errorf("remove the key from %s: %w; unlock it, or delete %s to stop using that key", keyringSource, err, entryPath(provider))
+		}
+	}
+	return true, os.Remove(entryPath(provider))
+}
+
+func stored(provider string) (key, source string, err error) {
+	e, err := readEntry(provider)
+	switch {
+	case e.Keyring:
+		if key, err = keyringGet(provider); err != nil {
+			return "", "", fmt.Errorf("read the key for %s from %s: %w; unlock it, or run: git review auth set-key %s", provider, keyringSource, err, provider)
+		}
+		return key, keyringSource, nil
+	case e.Key != "":
+		return e.Key, entryPath(provider), nil
+	}
+	return "", "", err
+}
+
+func entryPath(provider string) string {
+	return filepath.Join(config.Dir(), "keys", url.QueryEscape(provider)+".json")
+}
+
+func readEntry(provider string) (e entry, err error) {
+	data, err := readIfThere(entryPath(provider))
+	if data != nil && json.Unmarshal(data, &e) != nil {
+		return entry{}, fault.Usage.Errorf("%s is damaged; run: git review auth set-key %s", entryPath(provider), provider)
+	}
+	return e, err
+}
+
+func writeEntry(provider string, e entry) error {
+	path := entryPath(provider)
+	data, err := json.Marshal(e)
+	if err == nil {
+		// Many people keep their configuration directory in a repository.
+		err = writePrivate(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*"))
+	}
+	if err == nil {
+		err = writePrivate(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("store the key: %w; make %s writable", err, config.Dir())
+	}
+	return nil
+}
+
+// writePrivate replaces a file in one step with a line that only its owner can read.
+func writePrivate(path string, line []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(append(line, '\n'))
+	if err := errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
