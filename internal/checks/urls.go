@@ -1,0 +1,44 @@
+package checks
+
+import "strings"
+
+// urlPassword returns the password of the URL whose authority starts at i, or the zero secret.
+func urlPassword(text string, i int) secret {
+	inAuthority := func(c byte) bool { return isLiteral(c) && strings.IndexByte("/<>,", c) < 0 }
+	authority := text[i:skip(text[:min(len(text), i+maxValue)], i, inAuthority)]
+	split := strings.LastIndexByte(authority, '@')
+	if split < 0 {
+		return secret{}
+	}
+	user, password, _ := strings.Cut(authority[:split], ":")
+	if len(password) < 6 || password == user || strings.Contains(user, "?") || isExample(password) || isReference(password) || isStock(password) {
+		return secret{}
+	}
+	start := i + len(user) + 1
+	if tokenAt(text, i).end > 0 || tokenAt(text, start).end > 0 {
+		return secret{} // The scan is about to find it under its own name.
+	}
+	found := secret{start: start, end: i + split, name: "password in a URL", evidence: byContext}
+	host := strings.ToLower(authority[split+1 : skip(authority, split+1, isDotted)])
+	strong := len(password) >= minPassword && looksRandom(password)
+	if isLoopback(host) || !strong && !strings.Contains(host, ".") {
+		found.evidence = doubtful
+	}
+	return found
+}
+
+// isStock reports whether a password is made only of the words that manuals and development set-ups use.
+func isStock(password string) bool {
+	for _, word := range words(password) {
+		if !listed("password passwd pass pwd pw secret token key api access my the some your db database user username admin root test testing "+
+			"dev guest foo bar baz postgres mysql redis mypassword mysecretpassword mypass mysecret testpass testpassword foobar x oauth basic "+
+			"here personal github gitlab ci job auth proxy", word) {
+			return false
+		}
+	}
+	return true
+}
+
+func isLoopback(host string) bool {
+	return listed("localhost 0.0.0.0 host.docker.internal", host) || strings.HasPrefix(host, "127.")
+}
