@@ -1,0 +1,175 @@
+// Package git is the only caller of the git binary. It uses plumbing, so that no user setting changes an answer.
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"gitreview/internal/fault"
+	"gitreview/internal/proc"
+)
+
+// Repo is a repository, seen from one directory. It is safe for concurrent use.
+type Repo struct {
+	dir    string
+	layout func() (Layout, error)
+	ident  func() string
+	reader reader // may fetch from a partial clone's remote
+	local  reader // never fetches
+	trees  sync.Map
+}
+
+// Layout says where a repository's parts are. All paths are absolute.
+type Layout struct {
+	Top       string // the working tree; empty in a bare repository
+	GitDir    string // this worktree's
+	CommonDir string // shared by all worktrees
+	Index     string // honours GIT_INDEX_FILE
+	Hooks     string // honours core.hooksPath
+	SHA256    bool
+}
+
+// At returns the repository around dir without starting a process, for callers that git itself started.
+func At(dir string) *Repo {
+	r := &Repo{dir: dir}
+	r.layout, r.ident = sync.OnceValues(r.readLayout), sync.OnceValue(r.readIdent)
+	r.reader.repo, r.local.repo = r, r
+	r.local.env = []string{"GIT_NO_LAZY_FETCH=1"}
+	return r
+}
+
+// Open returns the repository around dir, or a usage error if there is none.
+func Open(dir string) (*Repo, error) {
+	r := At(dir)
+	_, err := r.layout()
+	return r, err
+}
+
+// Close ends the processes that the repository keeps for reading. It stays usable.
+func (r *Repo) Close() {
+	r.reader.close()
+	r.local.close()
+}
+
+// Layout returns where the repository's parts are.
+func (r *Repo) Layout() (Layout, error) { return r.layout() }
+
+// WorkTree is Layout for commands that need files and an index.
+func (r *Repo) WorkTree() (Layout, error) {
+	l, err := r.layout()
+	if err == nil && l.Top == "" {
+		err = fault.Usage.Errorf("this needs a working tree; run it in a checkout, or name commits with --rev")
+	}
+	return l, err
+}
+
+func (r *Repo) readLayout() (Layout, error) {
+	// --show-toplevel comes last, because it fails where there is no working tree.
+	out, err := r.run(call{}, "rev-parse", "--path-format=absolute", "--show-object-format", "--git-dir", "--git-common-dir",
+		"--git-path", "index", "--git-path", "hooks", "--show-toplevel")
+	f := append(strings.Split(strings.TrimSuffix(string(out), "\n"), "\n"), "")
+	switch {
+	case len(f) >= 6:
+		return Layout{SHA256: f[0] == "sha256", GitDir: f[1], CommonDir: f[2], Index: f[3], Hooks: f[4], Top: f[5]}, nil
+	case proc.ExitCode(err) < 0:
+		return Layout{}, fault.Usage.Errorf("%w; install git 2.38 or newer", err)
+	default:
+		return Layout{}, fault.Usage.Errorf("%w; run this inside a repository, or name one with -C DIR", err)
+	}
+}
+
+// Error is a git call that failed.
+type Error struct {
+	Command string
+	Stderr  string
+	cause   error
+}
+
+func (e *Error) Error() string {
+	for line := range strings.Lines(e.Stderr) {
+		if text, ok := strings.CutPrefix(line, "fatal: "); ok {
+			return fmt.Sprintf("git %s: %s", e.Command, strings.TrimSpace(text))
+		}
+	}
+	if text := strings.Join(strings.Fields(e.Stderr), " "); text != "" {
+		return fmt.Sprintf("git %s: %s", e.Command, text)
+	}
+	return fmt.Sprintf("git %s: %v", e.Command, e.cause)
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// call holds the less usual parts of a git call.
+type call struct {
+	stdin io.Reader
+	env   []string
+	dir   string // instead of the repository's
+}
+
+func (r *Repo) command(c call, args ...string) proc.Command {
+	env := append(os.Environ(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1")
+	if c.dir == "" {
+		c.dir = r.dir
+	}
+	return proc.Command{Argv: append([]string{"git"}, args...), Dir: c.dir, Env: append(env, c.env...), Stdin: c.stdin}
+}
+
+// run returns what git printed, even if it failed. No context ends it: a write that has begun should finish.
+func (r *Repo) run(c call, args ...string) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := r.command(c, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := proc.Run(context.Background(), cmd); err != nil {
+		for args[0] == "-c" {
+			args = args[2:]
+		}
+		return stdout.Bytes(), &Error{Command: args[0], Stderr: stderr.String(), cause: err}
+	}
+	return stdout.Bytes(), nil
+}
+
+// line runs git for one line of output.
+func (r *Repo) line(c call, args ...string) (string, error) {
+	out, err := r.run(c, args...)
+	return strings.TrimRight(string(out), "\n"), err
+}
+
+// optional runs a git command whose exit status 1 means "there is none".
+func (r *Repo) optional(args ...string) (string, error) {
+	out, err := r.line(call{}, args...)
+	if proc.ExitCode(err) == 1 {
+		return "", nil
+	}
+	return out, err
+}
+
+// records splits output that ends each field with a NUL.
+func records(out []byte) []string {
+	fields := strings.Split(string(out), "\x00")
+	return fields[:len(fields)-1]
+}
+
+// Config returns a setting's value, or "" if it is not set.
+func (r *Repo) Config(key string) (string, error) { return r.optional("config", "--get", key) }
+
+// Version returns the version of git, such as "2.39.5".
+func (r *Repo) Version() (string, error) {
+	out, err := r.line(call{}, "version")
+	return strings.TrimPrefix(out, "git version "), err
+}
+
+// Ident returns the user as "Name <address>", or a placeholder where git has no identity, as in CI.
+func (r *Repo) Ident() string { return r.ident() }
+
+func (r *Repo) readIdent() string {
+	out, err := r.line(call{}, "var", "GIT_COMMITTER_IDENT")
+	if err != nil {
+		return "git-review <git-review@localhost>"
+	}
+	return out[:strings.LastIndexByte(out, '>')+1]
+}
