@@ -85,6 +85,8 @@ func (b *backend) converse(ctx context.Context, c *conversation) (reply, error) 
 			return r, err
 		case !c.offersTools():
 			return r, backends.Invalid.Failf("the model went on calling tools and gave no answer")
+		case c.cutShort(r):
+			return r, backends.Invalid.Failf("the server read only %d tokens of a much longer prompt; set context_tokens under [providers.%s] to its real context size", *r.usage.Input, b.Name)
 		}
 		if c.Spent != nil {
 			if err := c.Spent(*cmp.Or(r.usage, &backends.Usage{})); err != nil {

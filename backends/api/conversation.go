@@ -133,6 +133,14 @@ func (c *conversation) tokens() int {
 	return n
 }
 
+// cutShort reports whether a server dropped most of a long prompt. The caller checks that too,
+// but sees only the sum over all rounds, which would hide it.
+func (c *conversation) cutShort(r reply) bool {
+	const long, mostBytesPerToken = 48_000, 12
+	size := len(c.System) + len(c.Prompt)
+	return size > long && r.usage != nil && *r.usage.Input < int64(size/mostBytesPerToken)
+}
+
 // room returns how many bytes of tool results still fit. Files can be dense, so a token counts for only two.
 func (c *conversation) room(contextTokens int) int {
 	size := cmp.Or(contextTokens, assumedContext)

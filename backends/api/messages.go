@@ -156,6 +156,7 @@ func messagesReply(m anthropic.Message) reply {
 	}
 	// The API sends blank text blocks that it will not take back.
 	m.Content = slices.DeleteFunc(m.Content, func(b anthropic.ContentBlockUnion) bool { return b.Type == "text" && strings.TrimSpace(b.Text) == "" })
+	m.Role = "assistant"
 	r.replay = m
 	return r
 }

@@ -93,6 +93,8 @@ func (r *rejection) diagnosis() backends.FailureKind {
 		return backends.Quota
 	case limited:
 		return backends.Transient
+	case containsAny(r.clues, "content_filter", "content_policy", "invalid_prompt", "was flagged"):
+		return backends.Invalid
 	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden,
 		containsAny(r.clues, "invalid_api_key", "api_key_invalid", "api key not valid", "valid api key"):
 		return backends.Auth
@@ -100,8 +102,6 @@ func (r *rejection) diagnosis() backends.FailureKind {
 		containsAny(r.clues, "context_length", "context length", "context window", "context size", "context limit", "prompt is too long",
 			"prompt too long", "prompt exceeds", "input is too long", "input token count", "maximum prompt length", "too many tokens"):
 		return backends.TooLong
-	case containsAny(r.clues, "content_filter", "content_policy", "invalid_prompt"):
-		return backends.Invalid
 	}
 	return ""
 }

@@ -39,6 +39,12 @@ func (t tree) resolve(name string) (string, error) {
 	if !fs.ValidPath(name) || slices.ContainsFunc(strings.Split(name, "/"), isGitDir) {
 		return "", errors.New("that is outside the reviewed tree; give a path relative to its root")
 	}
+	// A link would give a file a second name, which the rules above and the mask do not know.
+	for dir := name; dir != "."; dir = path.Dir(dir) {
+		if target, err := t.root.Readlink(dir); err == nil {
+			return "", fmt.Errorf("%s is a symbolic link to %s, and is not followed", dir, target)
+		}
+	}
 	return name, nil
 }
 
@@ -144,7 +150,7 @@ func (t tree) grep(ctx context.Context, out *page, start, pattern, glob string) 
 		return ctx.Err()
 	})
 	if unread > 0 {
-		out.note("%d files were too large or unreadable, and not searched", unread)
+		out.note("files too large or unreadable, and not searched: %d", unread)
 	}
 	return err
 }

@@ -44,8 +44,6 @@ func New(p backends.Provider) (backends.Backend, error) {
 	switch {
 	case p.Kind == "":
 		return nil, fault.Usage.Errorf("provider %s has no kind; set kind under [providers.%[1]s] to %s or exec", p.Name, strings.Join(apiKinds, ", "))
-	case p.Kind == "exec" && (len(p.Command) == 0 || p.Command[0] == ""):
-		return nil, fault.Usage.Errorf(`provider %s has no command; set command = ["PROGRAM", "ARGUMENT"] under [providers.%[1]s]`, p.Name)
 	case slices.Contains(agent.Kinds(), p.Kind):
 		return agent.New(p)
 	case !slices.Contains(apiKinds, p.Kind):
