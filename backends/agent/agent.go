@@ -17,7 +17,9 @@ import (
 const execKind = "exec"
 
 func dialects() map[string]dialect {
-	return map[string]dialect{}
+	return map[string]dialect{
+		"claude": claude(), "codex": codex(), "gemini-cli": gemini(), "omp": omp(), "opencode": opencode(), "pi": pi(),
+	}
 }
 
 // Kinds lists the kinds of provider that New accepts.
@@ -25,6 +27,9 @@ func Kinds() []string { return append(slices.Sorted(maps.Keys(dialects())), exec
 
 // New returns the backend for a provider of one of the Kinds. It starts no process.
 func New(p backends.Provider) (backends.Backend, error) {
+	if d, ok := dialects()[p.Kind]; ok {
+		return newCLI(d, p), nil
+	}
 	if p.Kind != execKind {
 		return nil, fault.Usage.Errorf("provider %q has the unknown kind %q; use one of %s", p.Name, p.Kind, strings.Join(Kinds(), ", "))
 	}
@@ -33,8 +38,6 @@ func New(p backends.Provider) (backends.Backend, error) {
 	}
 	return command{p}, nil
 }
-
-type dialect struct{}
 
 // locate returns a copy of argv with the program's absolute path. A relative one starts at our own working
 // directory, so that it can never name a file of the snapshot.

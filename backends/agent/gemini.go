@@ -1,0 +1,131 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitreview/backends"
+)
+
+//go:embed assets/gemini-policy.toml
+var geminiPolicy string
+
+func gemini() dialect {
+	return dialect{
+		program: "gemini", npm: "@google/gemini-cli", signIn: "run `gemini` and sign in", accountVar: "GEMINI_CLI_HOME",
+		maxPrompt: 8 << 20, // it would drop the rest
+		login:     geminiLogin, prepare: geminiPrepare, read: geminiRead,
+	}
+}
+
+// The settings may hold comments, so they are searched, not parsed.
+var geminiAuthType = pattern(`(?m)^[^/\n]*"selected(?:Auth)?Type"\s*:\s*"([\w-]+)"`)
+
+// geminiAuth returns the way to sign in that the user chose, if any.
+func geminiAuth(c *cli) string {
+	if found := geminiAuthType().FindSubmatch(slurp(c.home(), ".gemini", "settings.json")); found != nil {
+		return string(found[1])
+	}
+	return ""
+}
+
+// geminiLogin goes by files, as gemini has no command that tells.
+func geminiLogin(_ context.Context, c *cli) login {
+	found := login{destination: gateway(os.Getenv("GOOGLE_GEMINI_BASE_URL"), "Google")}
+	switch auth, key := geminiAuth(c), firstSet("GEMINI_API_KEY"); {
+	case auth == "oauth-personal":
+		return found.subscription()
+	case auth == "gemini-api-key", auth == "" && key != "":
+		found = found.billed(cmp.Or(key, "its settings"))
+	case auth != "":
+		found.ready, found.detail, found.billing = true, "uses "+auth, backends.Billed
+	}
+	found.keys = keysOf("google")
+	return found
+}
+
+func geminiPrepare(_ context.Context, c *call) {
+	// gemini has no flags for these. It takes them from a trusted directory: the empty one, which is ours.
+	off := object{"enabled": false}
+	settings := object{
+		"general": object{"maxAttempts": 2, "enableAutoUpdate": false},
+		"privacy": object{"usageStatisticsEnabled": false},
+		"context": object{
+			"fileName": filepath.Base(c.scratch), "includeDirectoryTree": false, "loadMemoryFromIncludeDirectories": false,
+			"fileFiltering": object{"enableRecursiveFileSearch": false},
+		},
+		"hooksConfig": off, "skills": off,
+	}
+	if geminiAuth(c.cli) == "" && c.login.ready {
+		settings["security"] = object{"auth": object{"selectedType": "gemini-api-key"}}
+	}
+	c.file(filepath.Join(c.empty, ".gemini", "settings.json"), encode(settings))
+	// It takes each @word of the prompt for a file to paste in, and rewrites the text around it, unless the word is ignored.
+	c.file(filepath.Join(c.empty, ".geminiignore"), "*\n")
+	c.setenv("GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SYSTEM_MD="+c.system,
+		"TMPDIR="+c.scratch) // its error reports hold the prompt
+	c.args("--skip-trust", "-o", "stream-json", "--approval-mode", "default", "--policy", c.file("policy.toml", geminiPolicy),
+		"-e", "none", "--allowed-mcp-server-names", "none", "--include-directories", c.Dir)
+	c.option("-m", c.Model)
+	for i, path := range c.Images {
+		data, err := os.ReadFile(path)
+		c.check(err)
+		image := c.file(filepath.Join("images", fmt.Sprint(i+1, filepath.Ext(path))), string(data))
+		c.args("--include-directories", filepath.Dir(image))
+		c.stdin += "\n\n@" + strings.ReplaceAll(filepath.ToSlash(image), " ", `\ `)
+	}
+	c.stateSchema()
+	c.tidy = func() { // it saves every session, under the name of its directory
+		for _, state := range []string{"tmp", "history"} {
+			_ = os.RemoveAll(filepath.Join(c.cli.home(), ".gemini", state, filepath.Base(c.empty)))
+		}
+	}
+}
+
+type geminiEvent struct {
+	Type, Role, Content, Status, Message string
+	Error                                struct{ Message string }
+	Stats                                struct {
+		geminiTokens
+		Models map[string]geminiTokens
+	}
+}
+
+type geminiTokens struct {
+	Total  int64 `json:"total_tokens"`
+	Input  int64 `json:"input_tokens"`
+	Cached int64
+}
+
+func geminiRead(out *outcome, line []byte) error {
+	switch e := decode[geminiEvent](line); {
+	case e.Type == "message" && e.Role == "assistant":
+		if out.Text += e.Content; len(out.Text) > backends.MaxAnswer {
+			return tooBig()
+		}
+	case e.Type == "tool_use":
+		out.Text = ""
+	case e.Type == "error":
+		out.failure = classify(0, e.Message)
+	case e.Type == "result":
+		// Its count of output leaves out thinking; the total does not.
+		out.Usage = tokens(e.Stats.Input, e.Stats.Cached, max(e.Stats.Total-e.Stats.Input, 0), 0)
+		var most int64 // a small model may have routed the request
+		for model, used := range e.Stats.Models {
+			if used.Total > most {
+				out.Served, most = model, used.Total
+			}
+		}
+		if out.finished = e.Status == "success"; out.finished {
+			out.failure = nil
+		} else if e.Error.Message != "" || out.failure == nil {
+			out.failure = classify(0, cmp.Or(e.Error.Message, e.Status))
+		}
+	}
+	return nil
+}
