@@ -45,7 +45,7 @@ func (c *Chair) Ask(ctx context.Context, req backends.Request, accept func(text 
 	defer stop()
 
 	var reply Reply
-	for retries, repaired := 0, false; ; {
+	for retries, rotations, repaired := 0, 0, false; ; {
 		answer, err := c.attempt(ctx, req, accept)
 		reply.Usage = reply.Usage.Add(answer.Usage)
 		if err == nil {
@@ -64,7 +64,8 @@ func (c *Chair) Ask(ctx context.Context, req backends.Request, accept func(text 
 			req.Prompt += strings.Replace(repairPrompt, "{reason}", reason, 1)
 			c.emit(Repairing, reason)
 		case coolsDown(failure):
-			if next, _ := c.board.cooldowns.account(c.Model); next == nil {
+			rotations++ // bounded, since a short cooldown may be over before the other accounts have failed
+			if next, _ := c.board.cooldowns.account(c.Model); next == nil || rotations >= len(c.Model.provider.accounts) {
 				return reply, failure
 			}
 			c.emit(Retrying, failure.Message+"; trying the next account")

@@ -229,6 +229,16 @@ func TestLogsAreMasked(t *testing.T) {
 	}))
 }
 
+func TestACredentialQuotedInAnAnswerIsMasked(t *testing.T) {
+	w := newWorld(t, "x")
+	w.answer(backends.Answer{Text: `{"evidence":"password = \"hunter2\"","title":"a\tb"}`})
+	b := w.board(Options{Mask: func(_, text string) string { return strings.ReplaceAll(text, `= "hunter2"`, "= ***") }})
+	must(t, review(t.Context(), b, asking("hello", nil)))
+	list, err := calllog.Transcripts(b.Run())
+	must(t, err)
+	contains(t, list[0].Answer, `{"evidence":"password = ***","title":"a\tb"}`)
+}
+
 func TestNoTranscripts(t *testing.T) {
 	w := newWorld(t, "x")
 	w.user.Transcripts = false

@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -32,13 +31,14 @@ func (c *Chair) attempt(ctx context.Context, req backends.Request, accept func(s
 	defer release()
 	account, cooling := b.cooldowns.account(m)
 	if account == nil {
-		return backends.Answer{}, cooling.Kind.Failf("%s; %s", cooling, tryAnyway)
+		return backends.Answer{}, cooling.refusal()
 	}
 	tab, err := b.budget.open(estimate)
 	if err != nil {
 		return backends.Answer{}, err
 	}
 
+	b.announce(m, account.route(ctx))
 	began := time.Now()
 	transcript := c.beginTranscript(began, req)
 	c.emit(Asking, "")
@@ -58,7 +58,7 @@ func (c *Chair) attempt(ctx context.Context, req backends.Request, accept func(s
 	return answer, err
 }
 
-// call runs the backend under the idle limit. Its error is a failure of the caller's own, or the cause of ctx's end.
+// call runs the backend under the idle limit. Its error is a copy of the failure, to be masked, or why the run ended.
 func (c *Chair) call(ctx context.Context, backend backends.Backend, req backends.Request, transcript *calllog.Writer) (backends.Answer, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -118,49 +118,4 @@ func (c *Chair) vet(answer backends.Answer, estimate int, accept func(string) er
 		}
 	}
 	return nil
-}
-
-// mask hides the provider's own key as well, whatever it looks like. A very short one is a placeholder.
-func (c *Chair) mask(text string) string {
-	if key := c.Model.provider.Key; len(key) >= 8 {
-		text = strings.ReplaceAll(text, key, "[key]")
-	}
-	return c.board.mask(text)
-}
-
-func (c *Chair) beginTranscript(began time.Time, req backends.Request) *calllog.Writer {
-	b := c.board
-	if !b.opts.User.Transcripts {
-		return nil
-	}
-	n := int(b.calls.Add(1))
-	w, err := calllog.Begin(b.run, n, calllog.Transcript{
-		Time: began, Model: c.Model.Name, Role: c.Role, Purpose: req.Purpose, System: c.mask(req.System), Prompt: c.mask(req.Prompt),
-	})
-	b.warn(err)
-	if err == nil && n == 1 {
-		b.emit(Event{Kind: Logging, Text: calllog.Dir(b.run)})
-		calllog.Prune()
-	}
-	return w
-}
-
-func (c *Chair) record(began time.Time, req backends.Request, answer backends.Answer, err error, transcript *calllog.Writer) {
-	b := c.board
-	call := calllog.Call{
-		Time: began, Run: b.run, Task: b.opts.Task, Model: c.Model.Name, Served: answer.Served, Role: c.Role, Purpose: req.Purpose,
-		Effort: c.Effort, Seconds: calllog.Seconds(time.Since(began)), Usage: answer.Usage, Failure: failureKind(err),
-	}
-	if isFile(call.Served) {
-		call.Served = baseName(call.Served)
-	}
-	c.count(call)
-	b.warn(calllog.Append(call))
-	if transcript != nil {
-		var failure string
-		if err != nil {
-			failure = fmt.Sprintf("%s: %v", call.Failure, err)
-		}
-		b.warn(transcript.End(c.mask(answer.Text), failure))
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -44,20 +43,18 @@ type SeatReport struct {
 	Calls   int                  `json:"calls,omitempty"`
 }
 
-// sit enters the chair in the board's reports when it is first asked something, and says where that goes.
+// sit enters the chair in the board's reports when it is first asked something.
 func (c *Chair) sit(purpose string) {
 	b, m := c.board, c.Model
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.id == 0 {
 		b.chairs = append(b.chairs, c)
 		c.id, c.began = len(b.chairs), time.Now()
 		c.report = SeatReport{Model: m.Name, Role: c.Role, Outcome: string(Failed), Purpose: purpose, Effort: c.Effort}
 	}
-	c.mu.Unlock()
-	b.mu.Unlock()
-	route := fmt.Sprintf("%s (%s)", m.Route.Destination, m.Route.Billing)
-	b.emitOnce("sending "+m.Name, Event{Kind: Sending, Model: m.Name, Text: route})
 }
 
 func (c *Chair) count(call calllog.Call) {

@@ -41,6 +41,11 @@ func (c Cooldown) String() string {
 	return fmt.Sprintf("cooling down until %s (%s: %s)", c.Until.Local().Format(layout), c.Kind, c.Reason)
 }
 
+// refusal is the failure of a call that the cooldown kept from being made.
+func (c Cooldown) refusal() *backends.Failure {
+	return &backends.Failure{Kind: c.Kind, Message: c.String() + "; " + tryAnyway, RetryAfter: time.Until(c.Until)}
+}
+
 // cooldowns keeps each one in a file of its own, which is replaced whole, so parallel runs need no lock.
 type cooldowns struct {
 	own sync.Map // by path: what this run has learnt, which outranks the file and holds without it

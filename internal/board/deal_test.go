@@ -109,11 +109,16 @@ func TestDiscovery(t *testing.T) {
 		models, _ := w.board(Options{}).Models(t.Context())
 		return names(models)
 	}
+	contains(t, w.review(Options{}), "give -m x")
+	w.wantCalls("")
+	w.user.Providers = nil
 	err := w.review(Options{})
 	if contains(t, err, "sign in", "doctor"); !errors.Is(err, ErrNoModel) || fault.KindOf(err) != fault.Undecided {
 		t.Errorf("with nothing: %v", err)
 	}
-	w.routes["ollama"], w.routes["openai"], w.keys["openai"] = backends.Route{}, backends.Route{}, "key"
+	w.routes["ollama"], w.keys["openai"] = backends.Route{}, "key"
+	contains(t, w.review(Options{}), "openai: not installed")
+	w.routes["openai"] = backends.Route{}
 	if got := found(); got != "openai" {
 		t.Errorf("with a key: %q", got)
 	}

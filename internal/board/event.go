@@ -2,7 +2,10 @@ package board
 
 import (
 	"fmt"
+	"sync"
 	"time"
+
+	"gitreview/backends"
 )
 
 // Event is news for whoever shows a run's progress. Its text may come from a provider: it is masked, but not made safe for a terminal.
@@ -38,11 +41,16 @@ func (b *Board) emit(e Event) {
 	}
 }
 
-// emitOnce sends only the first event with this key.
+// emitOnce sends only the first event with this key. No caller returns before that one has been delivered.
 func (b *Board) emitOnce(key string, e Event) {
-	if _, said := b.said.LoadOrStore(key, true); !said {
-		b.emit(e)
-	}
+	once, _ := b.said.LoadOrStore(key, &sync.Once{})
+	once.(*sync.Once).Do(func() { b.emit(e) })
+}
+
+// announce says where a model's calls go, and again if another account changes that.
+func (b *Board) announce(m *Model, route backends.Route) {
+	text := fmt.Sprintf("%s (%s)", route.Destination, route.Billing)
+	b.emitOnce(m.Name+" "+text, Event{Kind: Sending, Model: m.Name, Text: text})
 }
 
 func (b *Board) noticef(format string, args ...any) {

@@ -160,6 +160,20 @@ func TestAccountsRotate(t *testing.T) {
 	w.wantCalls("claude@/3")
 }
 
+func TestRotationEndsThoughCooldownsAreShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, "claude")
+		w.routes["claude"] = backends.Route{}
+		w.user.Providers["claude"] = config.Provider{Accounts: []string{"/1", "/2"}}
+		w.script = func(context.Context, string, backends.Request) (backends.Answer, error) {
+			time.Sleep(2 * time.Second)
+			return backends.Answer{}, &backends.Failure{Kind: backends.Quota, Message: "spent", RetryAfter: time.Second}
+		}
+		contains(t, w.review(Options{}), "spent")
+		w.wantCalls("claude@/1 claude@/2")
+	})
+}
+
 func TestQueuedSeatsDoNotCallASpentModel(t *testing.T) {
 	w := newWorld(t, "x")
 	w.adjust(func(p *config.Provider) { p.MaxParallel = 1 })

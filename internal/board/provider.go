@@ -27,6 +27,7 @@ type provider struct {
 	slots    *slots
 
 	opened   sync.Once
+	keyErr   error
 	accounts []*account // at least one, once opened
 	probed   sync.Once
 }
@@ -112,12 +113,13 @@ func (p *provider) adjust(t config.Provider) error {
 func (p *provider) isAgent() bool { return registry.IsAgent(p.Kind) }
 func (p *provider) isAPI() bool   { return p.Kind != "exec" && !p.isAgent() }
 
+// hasKey is also true of a key that cannot be used, so that the user hears why.
 func (p *provider) hasKey() bool {
 	if !p.isAPI() {
 		return false
 	}
 	p.open()
-	return p.Key != ""
+	return p.Key != "" || p.keyErr != nil
 }
 
 func (p *provider) isLocal(ctx context.Context) bool {
@@ -135,16 +137,15 @@ func (p *provider) accountDirs() []string {
 // open looks up the key and makes a backend for each account.
 func (p *provider) open() {
 	p.opened.Do(func() {
-		var keyErr error
 		if p.isAPI() || !p.isAgent() && len(p.KeyEnv) > 0 {
-			p.Key, p.KeySource, keyErr = auth.Key(p.Name, p.KeyEnv)
+			p.Key, p.KeySource, p.keyErr = auth.Key(p.Name, p.KeyEnv)
 		}
 		for _, dir := range p.accountDirs() {
 			spec := p.Provider
 			spec.Account = dir
 			a := &account{dir: dir}
 			backend, err := registry.New(spec)
-			if err = cmp.Or(keyErr, err); err == nil {
+			if err = cmp.Or(p.keyErr, err); err == nil {
 				a.backend = backend
 			} else {
 				a.status.Detail, a.status.Remedy, _ = strings.Cut(err.Error(), "; ")

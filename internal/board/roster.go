@@ -23,7 +23,7 @@ type roster struct {
 	err     error
 }
 
-// Skipped is a model that is listed or signed in, and cannot sit now.
+// Skipped is a model that cannot sit now, and why.
 type Skipped struct {
 	Model  string `json:"model"`
 	Reason string `json:"reason"`
@@ -31,7 +31,8 @@ type Skipped struct {
 }
 
 func (s Skipped) String() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s: %s; %s", s.Model, s.Reason, s.Remedy), "; ")
+	reason := strings.Join(strings.Fields(s.Reason), " ")
+	return strings.TrimSuffix(fmt.Sprintf("%s: %s; %s", s.Model, reason, s.Remedy), "; ")
 }
 
 // Models returns the usable models in order of priority. The first call probes their providers.
@@ -75,11 +76,20 @@ func (b *Board) find(ctx context.Context) *roster {
 	if len(r.usable) > 0 {
 		return r
 	}
-	r.err = fmt.Errorf("%w; %s", ErrNoModel, addModel)
-	if len(r.skipped) > 0 {
-		r.err = fmt.Errorf("%w: %s", ErrNoModel, join(r.skipped))
-	}
+	r.err = b.noModel(r.skipped)
 	return r
+}
+
+func (b *Board) noModel(skipped []Skipped) error {
+	if len(skipped) > 0 {
+		return fmt.Errorf("%w: %s", ErrNoModel, join(skipped))
+	}
+	for _, p := range b.providers {
+		if !p.builtin && !p.disabled {
+			return fmt.Errorf("%w; to use the provider %s, add it to models at the top of config.toml, or give -m %[2]s", ErrNoModel, p.Name)
+		}
+	}
+	return fmt.Errorf("%w; %s", ErrNoModel, addModel)
 }
 
 // candidates are the models of -m; or else the listed or discovered ones, then the pinned.
@@ -102,7 +112,7 @@ func (b *Board) candidates(ctx context.Context) (models []*Model) {
 	return models
 }
 
-// discover returns the default model of each built-in provider that is of the wanted sort and ready.
+// discover returns the default model of each built-in provider of the wanted sort. An agent CLI must be signed in.
 func (b *Board) discover(ctx context.Context, wanted func(*provider) bool) (models []*Model) {
 	var providers []*provider
 	for _, p := range b.providers {
@@ -112,7 +122,7 @@ func (b *Board) discover(ctx context.Context, wanted func(*provider) bool) (mode
 	}
 	each(providers, func(p *provider) { p.probe(ctx) })
 	for _, p := range providers {
-		if p.probe(ctx).status.Ready {
+		if !p.isAgent() || p.probe(ctx).status.Ready {
 			m := newModel(p, "")
 			m.discovered = true
 			models = append(models, b.intern(m))

@@ -46,8 +46,8 @@ func table(rows []*row, width, height int, colour bool) (lines []string) {
 		lines = append(lines, paint(mark, code, colour)+" "+render.Clip(line, max(width-2, 1)))
 	}
 	if hidden := len(rows) - len(shown); hidden > 0 {
-		done := len(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.ended.IsZero() }))
-		lines = append(lines, render.Clip(fmt.Sprintf("  and %d more; %d of %d finished", hidden, done, len(rows)), max(width, 1)))
+		answered := len(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.Kind != board.Answered }))
+		lines = append(lines, render.Clip(fmt.Sprintf("  and %d more; %d of %d answered", hidden, answered, len(rows)), max(width, 1)))
 	}
 	return lines
 }
