@@ -4,26 +4,16 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"gitreview/backends"
 )
 
-var (
-	resetSpan = pattern(`(?i)(?:try again|retry|resets?) (?:in|after) ~?((?:[\d.]+ ?[a-z]+(?:,? (?:and )?)?)+)`)
-	spanPart  = pattern(`(?i)([\d.]+) ?(ms|milli|[dhms])`)
-	resetTime = pattern(`(?i)(?:try again at|resets?(?: at)?) (?:([a-z]{3} \d{1,2})(?:st|nd|rd|th)?,? (?:(\d{4}) |at )?)?(\d{1,2})(:\d\d)? ?([ap]m)(?: \(([\w/+-]+)\))?`)
-)
+var resetTime = pattern(`(?i)(?:try again at|resets?(?: at)?) (?:([a-z]{3} \d{1,2})(?:st|nd|rd|th)?,? (?:(\d{4}) |at )?)?(\d{1,2})(:\d\d)? ?([ap]m)(?: \(([\w/+-]+)\))?`)
 
 // resetIn returns how long a message says to wait, or 0. It knows spans ("try again in 2 days 3 hours") and
 // local times ("try again at Jan 5th, 2027 3:04 PM", "resets 3pm (Europe/Paris)").
-func resetIn(message string, now time.Time) (wait time.Duration) {
-	if span := resetSpan().FindStringSubmatch(message); span != nil {
-		for _, part := range spanPart().FindAllStringSubmatch(strings.ToLower(span[1]), -1) {
-			unit := strings.NewReplacer("milli", "ms", "d", "h").Replace(part[2])
-			length, _ := time.ParseDuration(part[1] + unit)
-			if part[2] == "d" {
-				length *= 24
-			}
-			wait += length
-		}
+func resetIn(message string, now time.Time) time.Duration {
+	if wait := backends.StatedWait(message); wait > 0 {
 		return wait
 	}
 	found := resetTime().FindStringSubmatch(message)

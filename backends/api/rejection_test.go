@@ -67,6 +67,7 @@ func TestResetTime(t *testing.T) {
 		{"X-RateLimit-Reset", "1893502800000", "", time.Hour},
 		{"X-RateLimit-Reset", "30", "", 0},
 		{message: "Try again in 7m12.5s.", want: 7*time.Minute + 12500*time.Millisecond},
+		{message: "Your plan resets in 2 days and 3 hours", want: 51 * time.Hour},
 		{message: "It will reset at 2030-01-01 21:00:00", want: time.Hour},
 		{message: "Access returns on 2030-01-02 at 00:00 UTC.", want: 12 * time.Hour},
 		{message: "until 2030-01-01T15:00:00.5+01:00", want: 2 * time.Hour},

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"gitreview/backends"
 )
 
 // farthestReset bounds a wait, so that a server's slip cannot bench a provider for years.
@@ -24,7 +26,7 @@ func retryAfter(now time.Time, header http.Header, e gjson.Result, message strin
 	// Google gives a delay of seconds even when the quota is for the day.
 	var delay time.Duration
 	if details := e.Get("details"); !strings.Contains(details.Raw, "PerDay") {
-		delay = cmp.Or(duration(details.Get("#(retryDelay).retryDelay").Str), statedWait(message))
+		delay = cmp.Or(duration(details.Get("#(retryDelay).retryDelay").Str), backends.StatedWait(message))
 	}
 	wait := cmp.Or(
 		duration(header.Get("Retry-After-Ms")+"ms"),
@@ -54,20 +56,6 @@ func untilEpoch(now time.Time, text string) time.Duration {
 		return time.UnixMilli(n).Sub(now)
 	}
 	return time.Unix(n, 0).Sub(now)
-}
-
-var waitPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?(?:hours?|minutes?|seconds?|ms|[hms]) ?)+)`)
-})
-
-// statedWait reads a wait such as "try again in 7m12.5s" or "retry after 20 seconds".
-func statedWait(message string) time.Duration {
-	m := waitPattern().FindStringSubmatch(message)
-	if m == nil {
-		return 0
-	}
-	short := strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "minutes", "m", "minute", "m", "seconds", "s", "second", "s")
-	return duration(short.Replace(strings.ToLower(m[1])))
 }
 
 var timePattern = sync.OnceValue(func() *regexp.Regexp {

@@ -1,0 +1,27 @@
+package backends
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+var waitPatterns = sync.OnceValues(func() (span, part *regexp.Regexp) {
+	return regexp.MustCompile(`(?:try again|retry|resets?) (?:in|after) ~?(?:[\d.]+ ?[a-z]+(?:,? (?:and )?)?)+`),
+		regexp.MustCompile(`([\d.]+) ?(ms|milli|[dhms])`)
+})
+
+// StatedWait returns the wait that an error message asks for, as in "try again in 7m12.5s" or
+// "resets in 2 days 3 hours", or 0.
+func StatedWait(message string) (wait time.Duration) {
+	span, part := waitPatterns()
+	for _, m := range part.FindAllStringSubmatch(span.FindString(strings.ToLower(message)), -1) {
+		length, _ := time.ParseDuration(m[1] + strings.NewReplacer("milli", "ms", "d", "h").Replace(m[2]))
+		if m[2] == "d" {
+			length *= 24
+		}
+		wait += length
+	}
+	return wait
+}
