@@ -25,17 +25,8 @@ const (
 
 // Operation returns the one in progress; its Name is empty if there is none.
 func (r *Repo) Operation() (Operation, error) {
-	l, err := r.layout()
-	if err != nil {
-		return Operation{}, err
-	}
-	// MERGE_HEAD is a file under every ref format, and may name several commits.
-	heads, err := os.ReadFile(filepath.Join(l.GitDir, "MERGE_HEAD"))
-	if err == nil {
-		return Operation{Merge, strings.Fields(string(heads))}, nil
-	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		return Operation{}, err
+	if heads, err := r.MergeHeads(); err != nil || len(heads) > 0 {
+		return Operation{Merge, heads}, err
 	}
 	for _, op := range [][2]string{{CherryPick, "CHERRY_PICK_HEAD"}, {Revert, "REVERT_HEAD"}} {
 		if id, err := r.Lookup(op[1]); id != "" || err != nil {
@@ -43,6 +34,23 @@ func (r *Repo) Operation() (Operation, error) {
 		}
 	}
 	return Operation{}, nil
+}
+
+// MergeHeads returns the commits that are being merged into HEAD.
+func (r *Repo) MergeHeads() ([]string, error) {
+	if id, err := r.Lookup("MERGE_HEAD"); id == "" {
+		return nil, err
+	}
+	l, err := r.layout()
+	if err != nil {
+		return nil, err
+	}
+	// It is a file under every ref format, and may name several commits.
+	heads, err := os.ReadFile(filepath.Join(l.GitDir, "MERGE_HEAD"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return strings.Fields(string(heads)), err
 }
 
 // AutoResult is what git makes of an operation by itself.

@@ -10,6 +10,9 @@ import (
 
 // Text spells out whatever could steer a terminal or reorder what it shows. Newlines and tabs stay.
 func Text(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' && r != '\t' }) {
+		return s
+	}
 	var b strings.Builder
 	s = strings.ReplaceAll(s, "\r\n", "\n")
 	for len(s) > 0 {

@@ -2,15 +2,11 @@ package git
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 )
-
-// ErrRefMoved says that another writer got there first.
-var ErrRefMoved = errors.New("the ref moved")
 
 // WriteFiles commits files on top of parent, after dropping some paths, and moves ref there only if it has not
 // gone past parent. An empty parent starts the ref. Paths must need no quoting. It takes one process.
@@ -28,11 +24,23 @@ func (r *Repo) WriteFiles(ref, parent, message string, drop []string, files map[
 	}
 	s.WriteString("\nget-mark :1\ndone\n")
 	// Without --force, fast-import updates a ref only as a fast-forward, and compares and swaps.
-	id, err := r.line(call{stdin: &s}, "-c", "core.ignoreCase=false", "fast-import", "--quiet", "--done")
-	if err != nil {
-		if now, _ := r.Lookup(ref); now != parent {
-			return "", ErrRefMoved
-		}
-	}
-	return id, err
+	return r.line(call{stdin: &s}, "-c", "core.ignoreCase=false", "fast-import", "--quiet", "--done")
+}
+
+// Child returns the id of a tree's entry, or "", and how many entries the tree has.
+func (r *Repo) Child(tree, name string) (id string, entries int, err error) {
+	all, err := r.Tree(tree)
+	return all[name].ID, len(all), err
+}
+
+// Blob returns a blob's content.
+func (r *Repo) Blob(id string) (string, error) {
+	o, err := r.Read(id)
+	return o.Data, err
+}
+
+// Storage returns the directory that all worktrees share, and whether object ids are SHA-256.
+func (r *Repo) Storage() (dir string, sha256 bool, err error) {
+	l, err := r.layout()
+	return l.CommonDir, l.SHA256, err
 }

@@ -1,0 +1,172 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The states of a finding.
+const (
+	Open      = "open"
+	Fixed     = "fixed"
+	Dismissed = "dismissed"
+	Refuted   = "refuted"
+)
+
+// Finding is an issue as it stands in one tree.
+type Finding struct {
+	ID       string `json:"id"`
+	State    string `json:"state"`
+	Blocking bool   `json:"blocking"`
+	Claim
+	Sources    []Source  `json:"sources"`
+	Agreement  int       `json:"agreement"`           // how many models raised it
+	New        bool      `json:"new,omitempty"`       // first raised by this run
+	Note       string    `json:"note,omitempty"`      // why it is fixed, refuted, or only advice
+	Dismissal  *Decision `json:"dismissal,omitempty"` // the one in force
+	Credential bool      `json:"credential,omitempty"`
+
+	Dossier Dossier `json:"-"`
+	Severe  bool    `json:"-"` // it blocks whenever it is open
+	Stale   bool    `json:"-"` // it is advice, and the lines that it was about have gone
+	in      Step    // the file that it applies to
+	holds   []hold  // the anchors that apply, strongest first
+	fix     *Fix    // the one that holds
+}
+
+// BuiltIn is the model that a built-in check's findings name as their source.
+const BuiltIn = "builtin"
+
+// Automatic says whether a built-in check raised the finding. Such a one is open for as long as the check fires.
+func (f Finding) Automatic() bool { return len(f.Sources) > 0 && f.Sources[0].Model == BuiltIn }
+
+// Select returns the findings that pass a test; never nil.
+func Select(findings []Finding, test func(Finding) bool) []Finding {
+	return slices.DeleteFunc(append([]Finding{}, findings...), func(f Finding) bool { return !test(f) })
+}
+
+// Summarize works out a finding from its records, apart from fixes, which depend on a tree. It needs a raise.
+func Summarize(d Dossier) Finding {
+	superseded := d.superseded()
+	type standing struct {
+		Raise
+		refuted, severe bool
+		note            string
+	}
+	var all []standing
+	f := Finding{ID: d.Raises[0].Finding, State: Open, Dossier: d, Agreement: d.models(func(Raise) bool { return true })}
+	for _, r := range d.Raises {
+		s := standing{Raise: r}
+		confirmed := false
+		for _, v := range d.Validations {
+			if v.Confidence < Confident || superseded[v.ID] {
+				continue
+			}
+			alone := r.Unproven || d.models(func(other Raise) bool { return other.Run == r.Run }) == 1
+			if confirmed = confirmed || v.Valid; !v.Valid && v.Run == r.Run && alone {
+				s.refuted, s.note = true, v.Model+": "+v.Reason
+			}
+		}
+		switch {
+		case s.refuted || !r.Severe():
+		case r.Aside:
+			s.note = "advice only: this change neither touched nor broke that code"
+		case r.Unproven && !confirmed:
+			s.note = "advice only: the code that it quotes is not in the tree"
+		default:
+			s.severe = true
+		}
+		all = append(all, s)
+		if !slices.Contains(f.Sources, r.Source) {
+			f.Sources = append(f.Sources, r.Source)
+		}
+	}
+	slices.SortFunc(f.Sources, func(a, b Source) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Model, b.Model)) })
+	lead := slices.MinFunc(all, func(a, b standing) int {
+		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(a.Confidence >= Confident, b.Confidence >= Confident),
+			cmp.Compare(a.Priority, b.Priority), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Title, b.Title))
+	})
+	f.Claim, f.Severe, f.Note = lead.Claim, lead.severe, lead.note
+	if f.Dismissal = d.dismissal(f); f.Dismissal != nil {
+		f.State = Dismissed
+	} else if lead.refuted {
+		f.State = Refuted
+	}
+	f.Blocking = f.State == Open && f.Severe
+	return f
+}
+
+// first orders what is true before what is false.
+func first(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func (d Dossier) models(among func(Raise) bool) int {
+	var ids []string
+	for _, r := range d.Raises {
+		if among(r) {
+			ids = append(ids, r.ModelID)
+		}
+	}
+	return len(union(ids, nil))
+}
+
+func (d Dossier) superseded() map[string]bool {
+	ids := map[string]bool{}
+	for _, decision := range d.Decisions {
+		for _, id := range decision.Supersedes {
+			ids[id] = true
+		}
+	}
+	return ids
+}
+
+// dismissal returns the decision that keeps a finding dismissed. Between concurrent decisions, reopening wins.
+func (d Dossier) dismissal(f Finding) (found *Decision) {
+	superseded := d.superseded()
+	for i, decision := range d.Decisions {
+		switch {
+		case superseded[decision.ID]:
+		case decision.Action != Dismiss:
+			return nil
+		case decision.Priority <= f.Priority && (decision.Severe || !f.Severe):
+			found = &d.Decisions[i]
+		}
+	}
+	return found
+}
+
+// Decide returns a decision on the finding that supersedes the earlier ones. Reopening sets aside fixes and refutations too.
+func (f Finding) Decide(action string) Decision {
+	d := Decision{Finding: f.ID, Action: action, Priority: f.Priority, Severe: f.Severe}
+	for _, earlier := range f.Dossier.Decisions {
+		d.Supersedes = append(d.Supersedes, earlier.ID)
+	}
+	if action == Reopen {
+		for _, fix := range f.Dossier.Fixes {
+			if f.fix != nil {
+				d.Supersedes = append(d.Supersedes, fix.ID)
+			}
+		}
+		for _, v := range f.Dossier.Validations {
+			if !v.Valid {
+				d.Supersedes = append(d.Supersedes, v.ID)
+			}
+		}
+	}
+	return d
+}
+
+// Sort puts the most pressing findings first. Agreement between models ranks a finding up.
+func Sort(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(first(a.Blocking, b.Blocking), first(a.State == Open, b.State == Open), cmp.Compare(a.Priority, b.Priority),
+			cmp.Compare(b.Agreement, a.Agreement), cmp.Compare(a.File, b.File), cmp.Compare(a.LineStart, b.LineStart), cmp.Compare(a.ID, b.ID))
+	})
+}

@@ -1,0 +1,212 @@
+package gate
+
+import (
+	"errors"
+	"strings"
+
+	"gitreview/internal/change"
+)
+
+// Facts is the repository, as it bears on one judged tree.
+type Facts interface {
+	// Read returns the first bytes of a blob, and its whole size.
+	Read(id string, limit int64) (data string, size int64, err error)
+	// Has says whether an object that may have been pruned, or never fetched, is at hand.
+	Has(id string) bool
+	// At returns a path's state in the judged tree, and In its state in another.
+	At(Path) (State, error)
+	In(tree string, path Path) (State, error)
+	// Since returns what differs between an older tree and the judged one.
+	Since(tree string) ([]Step, error)
+	// Renames returns the files that seem to have moved between an older tree and the judged one.
+	Renames(tree string) ([]Step, error)
+	Branch() (Branch, error)
+	// History returns the steps that the branch's commits took with a path, oldest first.
+	History(Path) ([]Step, error)
+	// Generated says whether the base's attributes mark a path as generated.
+	Generated(Path) (bool, error)
+	// Automatic says whether a merge, cherry-pick or revert is being concluded, and git itself gave a path this state.
+	Automatic(Path, State) (bool, error)
+	// Lenses returns every role that counts, the usual ones first.
+	Lenses() ([]Lens, error)
+}
+
+// ErrDoubt marks a record that cannot be read or is too new. It matters only where the others are not enough.
+var ErrDoubt = errors.New("unreadable record")
+
+// MaxText is the most text that a change may hold.
+const MaxText = 64 << 20
+
+// Judge answers questions about one tree. It remembers what it has looked up, and is not safe for concurrent use.
+//
+// The first failed look-up sticks, and Decide then refuses. A caller of any other method must check Err before it
+// acts on the result.
+type Judge struct {
+	Policy  Policy
+	facts   Facts
+	records Records
+	err     error
+	doubt   error
+
+	blobs        map[string]*blob
+	diffs        map[[2]State]change.Diff
+	distances    map[[2]State]int
+	fingerprints map[Step]string
+	hashed       map[State]*hashed
+	hits         map[Step][]hit
+	passed       map[Path][]State
+	watched      map[string]bool
+
+	edges    map[Step]Cover
+	twins    map[Step]Cover
+	reached  map[Step]map[node]Cover
+	linkedOn map[node][]string
+}
+
+// NewJudge returns a judge of the tree that facts describes.
+func NewJudge(policy Policy, facts Facts, records Records) *Judge {
+	j := &Judge{
+		Policy: policy, facts: facts, records: records,
+		blobs: map[string]*blob{}, diffs: map[[2]State]change.Diff{}, distances: map[[2]State]int{}, fingerprints: map[Step]string{},
+		hashed: map[State]*hashed{}, hits: map[Step][]hit{}, passed: map[Path][]State{}, watched: map[string]bool{},
+	}
+	j.Refresh()
+	return j
+}
+
+// Refresh forgets what was derived from records, after more have been written.
+func (j *Judge) Refresh() {
+	j.edges, j.twins = map[Step]Cover{}, map[Step]Cover{}
+	j.reached, j.linkedOn = map[Step]map[node]Cover{}, map[node][]string{}
+}
+
+// Err returns the first look-up that failed.
+func (j *Judge) Err() error { return j.err }
+
+func (j *Judge) keep(err error) {
+	if j.err == nil {
+		j.err = err
+	}
+}
+
+// keepDoubt is keep for look-ups that can only grant.
+func (j *Judge) keepDoubt(err error) {
+	if errors.Is(err, ErrDoubt) {
+		j.doubt = err
+	} else {
+		j.keep(err)
+	}
+}
+
+func (j *Judge) branch() Branch {
+	b, err := j.facts.Branch()
+	if j.keep(err); b.Change == nil {
+		b.Change = &Change{}
+	}
+	return b
+}
+
+func (j *Judge) history(path Path) []Step {
+	steps, err := j.facts.History(path)
+	j.keep(err)
+	return steps
+}
+
+func (j *Judge) lenses() []Lens {
+	lenses, err := j.facts.Lenses()
+	j.keep(err)
+	return lenses
+}
+
+func (j *Judge) at(path Path) State {
+	state, err := j.facts.At(path)
+	j.keep(err)
+	return state
+}
+
+// blob is a content's size and kind, and its text once that was wanted.
+type blob struct {
+	size   int64
+	binary bool
+	script bool
+	text   string
+}
+
+// sniffed is how much is read of a blob before it is known to be text. Most files fit, and are read only once.
+const sniffed = 1 << 20
+
+func (j *Judge) blob(s State) *blob {
+	if s == Absent {
+		return &blob{}
+	}
+	if s.Submodule() {
+		text := "Subproject commit " + s.ID() + "\n"
+		return &blob{size: int64(len(text)), text: text}
+	}
+	b, ok := j.blobs[s.ID()]
+	if !ok {
+		data, size, err := j.facts.Read(s.ID(), sniffed)
+		j.keep(err)
+		b = &blob{size: size, binary: strings.Contains(data[:min(len(data), 8000)], "\x00"), script: strings.HasPrefix(data, "#!")}
+		if !b.binary && size <= sniffed {
+			b.text = data
+		}
+		j.blobs[s.ID()] = b
+	}
+	return b
+}
+
+// Text returns a content whole. Past MaxText it returns nothing; Size tells a caller that must refuse.
+func (j *Judge) Text(s State) string {
+	b := j.blob(s)
+	if b.text != "" || b.size == 0 || b.size > MaxText {
+		return b.text
+	}
+	text, _, err := j.facts.Read(s.ID(), MaxText)
+	if j.keep(err); !b.binary {
+		b.text = text
+	}
+	return text
+}
+
+// Size returns the bytes of a step's larger side.
+func (j *Judge) Size(s Step) int64 { return max(j.blob(s.Old).size, j.blob(s.New).size) }
+
+// plain says whether a content is text that can be read whole.
+func (j *Judge) plain(s State) bool {
+	b := j.blob(s)
+	return !b.binary && b.size <= MaxText
+}
+
+// here says whether a content from an old record can still be read.
+func (j *Judge) here(s State) bool {
+	return s == Absent || s.Submodule() || j.blobs[s.ID()] != nil || j.facts.Has(s.ID())
+}
+
+// Diff returns a step's lines and edits.
+func (j *Judge) Diff(s Step) change.Diff {
+	key := [2]State{s.Old, s.New}
+	d, ok := j.diffs[key]
+	if !ok {
+		d = change.Compare(j.Text(s.Old), j.Text(s.New))
+		if j.plain(s.Old) && j.plain(s.New) {
+			j.diffs[key] = d
+		}
+	}
+	return d
+}
+
+// distance counts the lines that differ, without keeping the diff.
+func (j *Judge) distance(a, b State) int {
+	key := [2]State{a, b}
+	n, ok := j.distances[key]
+	if !ok {
+		d, kept := j.diffs[key]
+		if !kept {
+			d = change.Compare(j.Text(a), j.Text(b))
+		}
+		n = d.Size()
+		j.distances[key] = n
+	}
+	return n
+}

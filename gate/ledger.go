@@ -1,0 +1,269 @@
+package gate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"gitreview/internal/change"
+)
+
+// Search is how far to look for findings.
+type Search int
+
+// The searches, cheapest first.
+const (
+	Blockers   Search = iota // only what could block, in the files of the change
+	Applying                 // everything that applies to the files of the change
+	Everywhere               // on the whole branch, and under other paths than a new file's own
+)
+
+// How an anchor applies to a file's change, the surest way first.
+const (
+	atContent   = iota // the file has the flagged content
+	wentThrough        // it had, on the way
+	addsLine           // the change adds the flagged line
+	samePlace          // the change edits the same place
+)
+
+type hold struct {
+	Anchor
+	how int
+}
+
+// Findings returns those that apply to a change, each as it stands there.
+func (j *Judge) Findings(q Question) []Finding {
+	byID := map[string]Finding{}
+	add := func(findings []Finding) {
+		for _, f := range findings {
+			if known, ok := byID[f.ID]; !ok || f.State == Open && known.State != Open {
+				byID[f.ID] = f
+			}
+		}
+	}
+	files := q.Change.Files
+	if q.Search == Everywhere {
+		files = slices.Concat(files, slices.DeleteFunc(slices.Clone(j.branch().Change.Files), func(f Step) bool {
+			_, ok := q.Change.File(f.Path)
+			return ok
+		}))
+	}
+	for _, f := range files {
+		_, own := q.Change.File(f.Path)
+		if found := j.builtIn(q.Change, f, own); len(found) > 0 && !j.Unchanged(q, f) {
+			add(found)
+		}
+		flagged := j.flagged(f.Path, q.Search)
+		if q.Search == Blockers && !flagged && (f.New == Absent || len(j.refs(Tag{"blob", f.New.ID()})) == 0) {
+			continue
+		}
+		b := j.branch()
+		c, whole := b.Change, f
+		if c.Base == "" {
+			c = q.Change
+		} else if whole, own = c.File(f.Path); !own {
+			// The file is back at the base's content. Only what was raised against going back applies.
+			if !b.Firm {
+				add(Select(j.recorded(f, q.Search), func(x Finding) bool { return x.holds[0].State == f.New }))
+			}
+			continue
+		}
+		add(j.builtIn(c, whole, flagged || b.Shipped))
+		add(j.recorded(j.Unit(c, whole), q.Search))
+	}
+	findings := slices.Collect(maps.Values(byID))
+	Sort(findings)
+	return findings
+}
+
+func (j *Judge) flagged(path Path, search Search) bool {
+	some, severe, err := j.records.Flagged(path)
+	j.keep(err)
+	return severe || some && search != Blockers
+}
+
+func (j *Judge) refs(tag Tag) []string {
+	ids, err := j.records.Refs(tag)
+	j.keep(err)
+	return ids
+}
+
+func (j *Judge) dossier(id string) Dossier {
+	d, err := j.records.Dossier(id)
+	j.keep(err)
+	return d
+}
+
+// trail is everything about a file's change that an anchor can be matched with.
+type trail struct {
+	Step
+	contents map[string]bool  // blob ids that it went through
+	added    map[string][]int // its added lines, by mark
+	places   map[string]bool
+}
+
+func (j *Judge) trail(f Step, search Search) trail {
+	t := trail{f, map[string]bool{}, map[string][]int{}, map[string]bool{}}
+	flagged := j.flagged(f.Path, search) || f.From != "" && j.flagged(f.From, search)
+	states := append([]State{f.Old, f.New}, j.passed[f.Path]...)
+	for _, h := range append(slices.Clone(j.steps(f)), f) {
+		if states = append(states, h.New); flagged {
+			for _, twin := range j.twinsOf(h) {
+				states = append(states, twin.New)
+			}
+		}
+	}
+	for _, s := range states {
+		t.contents[s.ID()] = true
+	}
+	if delete(t.contents, ""); j.branch().Shipped && f.Old.ID() != f.New.ID() {
+		delete(t.contents, f.Old.ID())
+	}
+	if !flagged && (search != Everywhere || f.Old != Absent) || !j.plain(f.Old) || !j.plain(f.New) {
+		return t
+	}
+	marks := j.hash(f.New).marks
+	for _, e := range j.Diff(f).Edits {
+		for i := e.New; i < e.NewEnd; i++ {
+			if marks[i] != "" {
+				t.added[marks[i]] = append(t.added[marks[i]], i)
+			}
+		}
+		for _, place := range j.places(f, e, false) {
+			t.places[place] = true
+		}
+	}
+	if f.Old == Absent || f.New == Absent { // even if it has no lines
+		t.places[j.places(f, change.Edit{}, false)[0]] = true
+	}
+	return t
+}
+
+// recorded returns the findings in the notes that apply to one file's change.
+func (j *Judge) recorded(f Step, search Search) (findings []Finding) {
+	t := j.trail(f, search)
+	var ids []string
+	for id := range t.contents {
+		ids = append(ids, j.refs(Tag{"blob", id})...)
+	}
+	for m := range t.added {
+		ids = append(ids, j.refs(Tag{"line", m})...)
+	}
+	for place := range t.places {
+		ids = append(ids, j.refs(Tag{"place", place})...)
+	}
+	for _, id := range union(ids, nil) {
+		if finding, ok := j.apply(j.dossier(id), t); ok {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// apply returns a finding as it stands in a file, if it applies there.
+func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
+	var holds []hold
+	for _, a := range d.Anchors {
+		if how, ok := j.match(a, t); ok {
+			holds = append(holds, hold{a, how})
+		}
+	}
+	if len(holds) == 0 || len(d.Raises) == 0 {
+		return Finding{}, false
+	}
+	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(a.how-b.how, b.N-a.N) })
+	f := Summarize(d)
+	f.in, f.holds = t.Step, holds
+	intact := true
+	if best := holds[0]; !best.Attached {
+		f.File = t.Path
+		f.LineStart, f.LineEnd, intact = j.locate(best.Anchor, t.New)
+	}
+	if f.State == Open {
+		if f.fix = j.holdingFix(f); f.fix != nil {
+			f.State, f.Blocking, f.Note = Fixed, false, f.fix.Model+": "+f.fix.Reason
+		}
+	}
+	// Only an open blocker haunts a place. Anything else is left behind with the lines that it was about.
+	f.Stale = !f.Severe && (!intact || holds[0].how == samePlace)
+	switch {
+	case j.watched[f.ID]:
+		return f, true
+	case holds[0].how == samePlace:
+		return f, f.Blocking || f.State == Dismissed && f.Severe && !j.inBase(f)
+	}
+	return f, !f.Stale
+}
+
+// Watch keeps findings in view even if their lines have gone, so that a seat can be asked whether they are fixed.
+func (j *Judge) Watch(ids []string) {
+	for _, id := range ids {
+		j.watched[id] = true
+	}
+}
+
+// inBase says whether the code that a finding flagged was already there before the change.
+func (j *Judge) inBase(f Finding) bool {
+	lines := f.holds[0].Lines
+	return len(lines) > 0 && j.hash(f.in.Old).count[lines[0]] > 0
+}
+
+func (j *Judge) match(a Anchor, t trail) (how int, ok bool) {
+	samePath := a.Path == t.Path || a.Path == t.From
+	if t.contents[a.State.ID()] && (samePath || j.moved(a, t)) {
+		if a.State.ID() == t.New.ID() {
+			return atContent, true
+		}
+		return wentThrough, true
+	}
+	if len(a.Lines) > 0 && len(t.added[a.Lines[0]]) > 0 && j.sameLine(a, t, samePath) {
+		return addsLine, true
+	}
+	return samePlace, slices.ContainsFunc(a.Places, func(place string) bool { return t.places[place] })
+}
+
+// moved says whether content flagged under another path is the same code here: unless it is empty, it is.
+func (j *Judge) moved(a Anchor, t trail) bool {
+	return a.State.ID() != t.New.ID() || j.blob(t.New).size > 0
+}
+
+// sameLine says whether an added line that reads like the flagged one is it. A line that is common, or was
+// flagged in a file that has since gone, must have a neighbour in common too.
+func (j *Judge) sameLine(a Anchor, t trail, samePath bool) bool {
+	h, present := j.hash(t.New), 0
+	for _, m := range a.Lines {
+		present += min(h.count[m], 1)
+	}
+	switch {
+	case 2*present < len(a.Lines), !samePath && j.at(a.Path) != Absent:
+		return false
+	case samePath && !a.Common, len(a.Around) == 0:
+		return true
+	}
+	return slices.ContainsFunc(t.added[a.Lines[0]], func(i int) bool {
+		return slices.ContainsFunc(h.around(i), func(m string) bool { return slices.Contains(a.Around, m) })
+	})
+}
+
+// Carry returns an anchor for a finding at the content that it now applies to, and whether it has one there already.
+func (j *Judge) Carry(f Finding) (a Anchor, exists bool) {
+	best := f.holds[0]
+	if best.Attached {
+		a = j.Anchor(f.in, 0, 0)
+	} else {
+		a = j.Anchor(f.in, f.LineStart, f.LineEnd)
+	}
+	a.Finding, a.Attached, a.N = f.ID, best.Attached, f.Dossier.NextAnchor()
+	return a, slices.ContainsFunc(f.holds, func(h hold) bool { return h.Path == a.Path && h.State == a.State })
+}
+
+// NextAnchor returns the number for a finding's next anchor.
+func (d Dossier) NextAnchor() (n int) {
+	for _, a := range d.Anchors {
+		n = max(n, a.N)
+	}
+	return n + 1
+}
+
+// AppliesTo returns the file through which a recorded finding applies to the change.
+func (f Finding) AppliesTo() Path { return cmp.Or(f.in.Path, f.File) }

@@ -1,0 +1,175 @@
+package lenses
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gitreview/gate"
+	"gitreview/internal/change"
+	"gitreview/internal/checks"
+	"gitreview/internal/render"
+)
+
+// Section is one file's diff as seats see it: numbered, with credentials masked and nothing hidden.
+type Section struct {
+	Name  string // the path, as seats know it
+	Notes []string
+	Body  string
+}
+
+// Name returns a path as seats know it: itself, or quoted if it would not stay on one line of text.
+func Name(path gate.Path) string {
+	if name := string(path); render.Line(name) == name && strings.TrimSpace(name) == name {
+		return name
+	}
+	return strconv.Quote(string(path))
+}
+
+// Unknown stands, in a content pieced together from a patch, for a line that the patch does not show.
+const Unknown = "\uFFFC\n"
+
+// NewSection renders the hunks of a step that a test selects, with so many lines of context.
+func NewSection(j *gate.Judge, s gate.Step, context int, selects func(start, end int) bool) Section {
+	section := Section{Name: Name(s.Path), Notes: describe(s)}
+	if j.Opaque(s.OldPath(), s.Old) {
+		s.Old, section.Notes = gate.Absent, append(section.Notes, "was binary")
+	}
+	d := j.Diff(s)
+	// The edits are found in the real text, so that a changed credential still shows as a changed line.
+	masked := func(state gate.State, lines []string) []string {
+		if text := j.Text(state); text != "" {
+			if hidden := checks.Mask(string(s.Path), text); hidden != text {
+				return change.Lines(hidden)
+			}
+		}
+		return lines
+	}
+	crlf := allCRLF(d.Old) && allCRLF(d.New)
+	d.Old, d.New = masked(s.Old, d.Old), masked(s.New, d.New)
+	var body strings.Builder
+	for _, h := range d.Hunks(context) {
+		if selects != nil && !selects(h.New+1, h.NewEnd) {
+			continue
+		}
+		body.WriteString(strings.TrimSpace("@@ "+enclosing(d.New[:h.New])) + "\n")
+		for row := range d.Rows(h) {
+			writeRow(&body, row, crlf)
+		}
+	}
+	section.Body = body.String()
+	return section
+}
+
+func writeRow(body *strings.Builder, row change.Row, crlf bool) {
+	if row.Text == Unknown && row.Sign == ' ' {
+		return
+	}
+	if row.Sign != '-' {
+		body.WriteString(strconv.Itoa(row.Index + 1))
+	}
+	text, ended := strings.CutSuffix(row.Text, "\n")
+	if crlf {
+		text = strings.TrimSuffix(text, "\r")
+	}
+	body.Write([]byte{' ', row.Sign})
+	body.WriteString(render.Text(text))
+	if !ended {
+		body.WriteString("\n\\ no newline at the end of the file")
+	}
+	body.WriteByte('\n')
+}
+
+// allCRLF says whether carriage returns are just how the file ends its lines, and so not worth showing.
+func allCRLF(lines []string) bool {
+	for _, line := range lines {
+		if strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r\n") && line != Unknown {
+			return false
+		}
+	}
+	return true
+}
+
+// enclosing returns the nearest line above that starts a declaration, as git's hunk headers do.
+func enclosing(above []string) string {
+	for i := len(above) - 1; i >= max(0, len(above)-500); i-- {
+		first, _ := utf8.DecodeRuneInString(above[i])
+		if line := strings.TrimSpace(above[i]); unicode.IsLetter(first) && strings.ContainsAny(line[len(line)-1:], "{(:") {
+			return render.Clip(render.Line(line), 80)
+		}
+	}
+	return ""
+}
+
+func describe(s gate.Step) (notes []string) {
+	switch {
+	case s.Old == gate.Absent:
+		notes = append(notes, "new")
+	case s.New == gate.Absent:
+		notes = append(notes, "deleted")
+	case s.Old.Mode() != s.New.Mode():
+		notes = append(notes, fmt.Sprintf("mode %s to %s", s.Old.Mode(), s.New.Mode()))
+	}
+	if s.From != "" {
+		notes = append(notes, "renamed from "+Name(s.From))
+	}
+	switch mode := s.New.Mode(); {
+	case s.New.Submodule():
+		notes = append(notes, "submodule")
+	case mode == "120000":
+		notes = append(notes, "symbolic link")
+	case mode == "100755" && s.Old == gate.Absent:
+		notes = append(notes, "executable")
+	}
+	return notes
+}
+
+// Piece is a section, or a stretch of one, with its heading.
+type Piece struct{ Heading, Body string }
+
+// Size counts its bytes.
+func (p Piece) Size() int { return len(p.Heading) + len(p.Body) + 1 }
+
+func (p Piece) String() string { return p.Heading + p.Body }
+
+func (s Section) heading(notes ...string) string {
+	if notes = append(s.Notes[:len(s.Notes):len(s.Notes)], notes...); len(notes) > 0 {
+		return "### " + s.Name + " (" + strings.Join(notes, "; ") + ")\n"
+	}
+	return "### " + s.Name + "\n"
+}
+
+// Split cuts a section into pieces of at most limit bytes: between hunks if it can, else between rows, else within one.
+func (s Section) Split(limit int) (pieces []Piece) {
+	if whole := (Piece{s.heading(), s.Body}); whole.Size() <= limit || s.Body == "" {
+		return []Piece{whole}
+	}
+	const continued = "(the row continues) "
+	room := max(limit-len(s.heading("part 99999 of 99999"))-len(continued)-1, 64)
+	midRow := false
+	for rest := s.Body; rest != ""; {
+		cut := len(rest)
+		if cut > room {
+			window := rest[:room]
+			if cut = strings.LastIndex(window, "\n@@") + 1; cut < room/2 {
+				cut = strings.LastIndexByte(window, '\n') + 1
+			}
+			if cut == 0 {
+				for cut = room; !utf8.RuneStart(rest[cut]); {
+					cut--
+				}
+			}
+		}
+		piece := Piece{Body: rest[:cut]}
+		if midRow {
+			piece.Heading = continued
+		}
+		pieces, midRow, rest = append(pieces, piece), rest[cut-1] != '\n', rest[cut:]
+	}
+	for i := range pieces {
+		pieces[i].Heading = s.heading(fmt.Sprintf("part %d of %d", i+1, len(pieces))) + pieces[i].Heading
+	}
+	return pieces
+}

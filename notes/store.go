@@ -1,0 +1,201 @@
+// Package notes owns the records under refs/notes/git-review: their format, look-up by key, and locked writes.
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"gitreview/gate"
+	"gitreview/internal/git"
+)
+
+// Ref is where the records live.
+const Ref = "refs/notes/git-review"
+
+// Repository is the part of git that the notes need.
+type Repository interface {
+	// Lookup returns the id that a ref names, or "".
+	Lookup(name string) (string, error)
+	// Child returns the id of an entry of a tree or commit, or "", and how many entries there are.
+	Child(tree, name string) (id string, entries int, err error)
+	Blob(id string) (string, error)
+	// WriteFiles commits files on top of parent, and moves the ref only if no one else has.
+	WriteFiles(ref, parent, message string, drop []string, files map[string]string) (string, error)
+	// Storage returns the directory that all worktrees share, and whether object ids are SHA-256.
+	Storage() (dir string, sha256 bool, err error)
+}
+
+// Store is a view of the notes at one commit; a write or Reload moves it on. It is not safe for concurrent use.
+type Store struct {
+	repo    Repository
+	tip     string
+	loaded  bool
+	byBlob  map[string][]Record
+	pending map[Key][]Record // added, and not yet committed
+	trial   bool
+	crashed bool // an earlier writer died in the middle of a commit
+}
+
+// Open returns the notes of a repository. It reads nothing yet.
+func Open(repo Repository) *Store {
+	return &Store{repo: repo, byBlob: map[string][]Record{}, pending: map[Key][]Record{}}
+}
+
+// Trial returns a store whose writes stay in memory.
+func (s *Store) Trial() *Store {
+	trial := Open(s.repo)
+	trial.trial = true
+	return trial
+}
+
+// Reload makes the store see what others have written.
+func (s *Store) Reload() { s.loaded = false }
+
+func (s *Store) load() (err error) {
+	if !s.loaded {
+		s.tip, err = s.repo.Lookup(Ref)
+		s.loaded = err == nil
+	}
+	return err
+}
+
+// ID returns a key's object id.
+func (s *Store) ID(k Key) (string, error) {
+	if err := s.load(); err != nil {
+		return "", err
+	}
+	sha256 := len(s.tip) == 64
+	if s.tip == "" {
+		var err error
+		if _, sha256, err = s.repo.Storage(); err != nil {
+			return "", err
+		}
+	}
+	return git.Hash(sha256, "blob", string(k)), nil
+}
+
+// location is where a note is, or would go.
+type location struct {
+	path  string
+	blobs []string // more than one if stock git left it at several depths
+}
+
+// crowded is the number of entries from which a tree's new notes go one level down.
+const crowded = 64
+
+// locate follows a note's id down the tree, whatever fan-out each level has.
+func (s *Store) locate(id string) (at location, err error) {
+	dir := ""
+	for tree, rest := s.tip, id; tree != ""; dir, rest = dir+rest[:2]+"/", rest[2:] {
+		blob, entries, err := s.repo.Child(tree, rest)
+		if err != nil {
+			return at, fmt.Errorf("read the notes: %w; run git fsck", err)
+		}
+		if blob != "" {
+			at.blobs = append(at.blobs, blob)
+		}
+		if len(at.blobs) == 0 || len(at.blobs) == 1 && blob != "" {
+			at.path = dir + rest
+		}
+		if len(rest) <= 2 {
+			break
+		}
+		if tree, _, _ = s.repo.Child(tree, rest[:2]); len(at.blobs) == 0 && entries >= crowded {
+			at.path = dir + rest[:2] + "/" + rest[2:]
+		}
+	}
+	return at, nil
+}
+
+// Note returns the records on an object, by its id.
+func (s *Store) Note(id string) (records []Record, err error) {
+	if err := s.load(); err != nil {
+		return nil, err
+	}
+	at, err := s.locate(id)
+	if err != nil {
+		return nil, err
+	}
+	for _, blob := range at.blobs {
+		if _, ok := s.byBlob[blob]; !ok {
+			text, err := s.repo.Blob(blob)
+			if err != nil {
+				return nil, fmt.Errorf("read note %s: %w; run git fsck", id, err)
+			}
+			s.byBlob[blob] = parseNote(text)
+		}
+		records = append(records, s.byBlob[blob]...)
+	}
+	for i, r := range records {
+		if r.Err != nil {
+			records[i].Err = doubt(id, r.Err)
+		}
+	}
+	return records, nil
+}
+
+func doubt(note string, cause error) error {
+	if errors.Is(cause, ErrNewer) {
+		return fmt.Errorf("%w: a line of note %s %w", gate.ErrDoubt, note, cause)
+	}
+	return fmt.Errorf("%w: a line of note %s %w; mend or delete it with git notes --ref=git-review edit %[2]s", gate.ErrDoubt, note, cause)
+}
+
+// read returns the records under a key.
+func (s *Store) read(k Key) ([]Record, error) {
+	if err := s.load(); err != nil || s.tip == "" {
+		return s.pending[k], err
+	}
+	id, _ := s.ID(k)
+	records, err := s.Note(id)
+	return append(records, s.pending[k]...), err
+}
+
+func (s *Store) exists(k Key) (bool, error) {
+	if err := s.load(); err != nil || s.tip == "" || len(s.pending[k]) > 0 {
+		return len(s.pending[k]) > 0, err
+	}
+	id, _ := s.ID(k)
+	at, err := s.locate(id)
+	return len(at.blobs) > 0, err
+}
+
+// pages counts the pages of a list, by doubling and then halving.
+func (s *Store) pages(k Key) (n int, err error) {
+	missing := func(n int) bool {
+		found, failed := s.exists(k.page(n))
+		if failed != nil {
+			err = failed
+		}
+		return !found
+	}
+	past := 0
+	for !missing(past) {
+		n, past = past+1, past*2+1
+	}
+	return n + sort.Search(past-n, func(i int) bool { return missing(n + i) }), err
+}
+
+// Every asks for all the pages of a list.
+const Every = 1 << 30
+
+// latest returns the records on a list's last pages, and whether there are no others.
+func (s *Store) latest(k Key, pages int) (records []Record, whole bool, err error) {
+	count, err := s.pages(k)
+	for n := max(0, count-pages); n < count && err == nil; n++ {
+		var page []Record
+		page, err = s.read(k.page(n))
+		records = append(records, page...)
+	}
+	return records, count <= pages, err
+}
+
+// byID puts records in the one order that every clone agrees on.
+func byID(records []Record) []Record {
+	records = slices.Clone(records)
+	slices.SortFunc(records, func(a, b Record) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(records, func(a, b Record) bool { return a.Line == b.Line })
+}

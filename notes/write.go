@@ -1,0 +1,170 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Batch is records that land together. It reads as the store would after they have landed.
+type Batch struct {
+	*Store
+	err   error
+	force bool
+}
+
+// Prove makes the batch commit even if it adds nothing, to show that the notes can be written.
+func (b *Batch) Prove() { b.force = true }
+
+func (b *Batch) add(kind string, value any, keys ...Key) {
+	r, err := newRecord(kind, value)
+	for _, k := range keys {
+		var present []Record
+		if err == nil {
+			present, err = b.read(k)
+		}
+		if err == nil && !holds(present, r) {
+			b.pending[k] = append(b.pending[k], r)
+		}
+	}
+	b.err = cmp.Or(b.err, err)
+}
+
+func holds(records []Record, r Record) bool {
+	return slices.ContainsFunc(records, func(other Record) bool { return other.Line == r.Line })
+}
+
+// list adds a record to the last page of a list, unless the pages that readers look at have it.
+func (b *Batch) list(kind string, value any, k Key) {
+	r, encodeErr := newRecord(kind, value)
+	count, countErr := b.pages(k)
+	recent, _, recentErr := b.latest(k, recentPages)
+	last := max(0, count-1)
+	page, pageErr := b.read(k.page(last))
+	if b.err = cmp.Or(b.err, encodeErr, countErr, recentErr, pageErr); b.err != nil || holds(recent, r) {
+		return
+	}
+	if len(page) >= pageSize {
+		last++
+	}
+	b.pending[k.page(last)] = append(b.pending[k.page(last)], r)
+}
+
+const (
+	lockWait = time.Minute
+	maxRaces = 20
+)
+
+// Write commits what fill adds, all or nothing. Fill runs under a lock that all worktrees share, and sees the
+// latest notes. It runs again if a writer that takes no lock, such as stock git, got in between.
+func (s *Store) Write(message string, fill func(*Batch) error) error {
+	if s.trial {
+		b := &Batch{Store: s}
+		return cmp.Or(fill(b), b.err)
+	}
+	unlock, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	defer clear(s.pending)
+	for races := 0; ; races++ {
+		s.Reload()
+		clear(s.pending)
+		b := &Batch{Store: s}
+		if err := cmp.Or(s.load(), fill(b), b.err); err != nil || len(s.pending) == 0 && !b.force {
+			return err
+		}
+		err := s.commit(message)
+		if err == nil {
+			return nil
+		}
+		if now, _ := s.repo.Lookup(Ref); races == maxRaces || now == s.tip && !s.unstick() {
+			return unwritable(err)
+		}
+	}
+}
+
+func unwritable(err error) error {
+	return fmt.Errorf("cannot write %s: %w; make sure that the git directory is writable and has room", Ref, err)
+}
+
+// Lock keeps our other writers out until unlock is called. The system frees it if this process dies.
+func (s *Store) Lock() (unlock func(), err error) {
+	dir, _, err := s.repo.Storage()
+	if err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, "git-review.flock"), flock.SetPermissions(0o666))
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another git review has held %s for %v; wait for it, or end it", lock.Path(), lockWait)
+	} else if err != nil {
+		return nil, unwritable(err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// unstick removes the ref's lock file if one of our own writers was killed while git held it, and says whether it did.
+// We hold the writers' lock, so the mark that such a writer leaves cannot be a live one's.
+func (s *Store) unstick() bool {
+	dir, _, _ := s.repo.Storage()
+	refLock := filepath.Join(dir, Ref+".lock")
+	if !s.crashed {
+		return false
+	}
+	s.crashed = false
+	time.Sleep(time.Second) // a git that outlived its caller is done by then
+	err := os.Remove(refLock)
+	return err == nil || errors.Is(err, os.ErrNotExist)
+}
+
+func (s *Store) commit(message string) error {
+	files := map[string]string{}
+	for k, records := range s.pending {
+		id, err := s.ID(k)
+		if err != nil {
+			return err
+		}
+		at, err := s.locate(id)
+		if err != nil {
+			return err
+		}
+		var text strings.Builder
+		if len(at.blobs) == 0 {
+			// The commit that starts a note holds its key, so that gc never takes the key and "git notes prune" the note.
+			files["keys/"+id] = string(k)
+		} else {
+			for _, r := range s.byBlob[at.blobs[0]] {
+				text.WriteString(r.Line + "\n")
+			}
+		}
+		for _, r := range records {
+			text.WriteString(r.Line + "\n")
+		}
+		files[cmp.Or(at.path, id)] = text.String()
+	}
+	dir, _, _ := s.repo.Storage()
+	mark := filepath.Join(dir, "git-review.writing")
+	if _, err := os.Stat(mark); err == nil {
+		s.crashed = true
+	}
+	if err := os.WriteFile(mark, nil, 0o666); err != nil {
+		return err
+	}
+	defer os.Remove(mark)
+	tip, err := s.repo.WriteFiles(Ref, s.tip, message, []string{"keys"}, files)
+	if err == nil {
+		s.tip, s.crashed = tip, false
+	}
+	return err
+}
