@@ -8,12 +8,43 @@ import (
 const (
 	minPassword = 10
 	minSecret   = 16
-	maxValue    = 4096
+	sample      = 200 // how much of a long value is enough to judge it by
 )
 
 // assigned returns the random value that the '=' or ':' at i gives to a secret-looking name, or the zero secret.
 func assigned(text string, i int, code bool) secret {
-	start := i + 1
+	start, quoted := valueAfter(text, i)
+	class := isLiteral
+	if !quoted {
+		class = isBare
+	}
+	if start < 0 || skip(text[:min(len(text), start+minPassword)], start, class) < start+minPassword ||
+		!quoted && code && !inQuery(text, i) {
+		return secret{}
+	}
+	name := nameBefore(text, i)
+	kind, shortest := kindOf(name)
+	if kind == "" {
+		return secret{}
+	}
+	if token := tokenAt(text, start); token.end > 0 {
+		return token
+	}
+	end := skip(text[:min(len(text), start+sample)], start, class)
+	value := text[start:end]
+	if len(value) < shortest || len(value) < sample && !closes(at(text, end), quoted) ||
+		isExample(value) || isPublished(value) || isReference(value) || isInert(value) || !looksRandom(value) {
+		return secret{}
+	}
+	if len(value) == 40 && count(value, isBase64) == 40 && slices.Contains(name, "aws") {
+		return secret{start: start, end: end, name: "AWS secret access key"}
+	}
+	return secret{start: start, end: skip(text, end, class), name: kind, evidence: byContext}
+}
+
+// valueAfter returns where the value after the operator at i starts, or -1.
+func valueAfter(text string, i int) (start int, quoted bool) {
+	start = i + 1
 	if at(text, start) == '>' || at(text, start) == '=' {
 		start++
 	}
@@ -25,33 +56,12 @@ func assigned(text string, i int, code bool) secret {
 	if c := at(text, start); (c == '\\' || c == 'b' || c == 'r') && isQuote(at(text, start+1)) {
 		start++
 	}
-	quoted := isQuote(at(text, start))
-	if quoted {
+	if quoted = isQuote(at(text, start)); quoted {
 		start++
-	} else if wrapped || code && !inQuery(text, i) {
-		return secret{}
+	} else if wrapped || text[i] == ':' && start == i+1 { // the next entry, or an image's tag
+		return -1, false
 	}
-	start += authScheme(text[start:])
-	class := isBare
-	if quoted {
-		class = isLiteral
-	}
-	if end := skip(text[:min(len(text), start+minPassword)], start, class); end-start < minPassword {
-		return secret{}
-	}
-	name, shortest := secretName(text, i)
-	if name == "" {
-		return secret{}
-	}
-	end := skip(text[:min(len(text), start+maxValue)], start, class)
-	value := text[start:end]
-	if token := tokenAt(text, start); token.end > 0 {
-		return token
-	}
-	if len(value) < shortest || !closes(at(text, end), quoted) || isExample(value) || isReference(value) || !looksRandom(value) {
-		return secret{}
-	}
-	return secret{start: start, end: end, name: name, evidence: byContext}
+	return start + authScheme(text[start:]), quoted
 }
 
 // isLiteral holds for the bytes of a quoted secret, and isBare for those of an unquoted one.
@@ -83,29 +93,50 @@ func authScheme(value string) int {
 	return 0
 }
 
-// secretName says what kind of secret the name before i holds, if any, and the least length of one.
-func secretName(text string, i int) (kind string, shortest int) {
-	head := text[max(0, i-100):i]
-	name, head := lastName(head)
+// nameBefore returns the words of the name that is assigned to at i, without a qualifier at its end.
+func nameBefore(text string, i int) []string {
+	name, head := lastName(text[max(0, i-100):i])
 	if listed("string str String", name) { // key: string = "…"
 		name, _ = lastName(strings.TrimSuffix(strings.TrimRight(head, " &'"), "'static"))
+	}
+	if !mayBeSecret(name) {
+		return nil
 	}
 	parts := words(name)
 	for len(parts) > 1 && (isDigit(parts[len(parts)-1][0]) || listed("value prod production live base", parts[len(parts)-1])) {
 		parts = parts[:len(parts)-1]
 	}
-	if len(parts) == 0 || slices.ContainsFunc(parts, func(word string) bool { return listed(harmless, word) }) {
+	return parts
+}
+
+// mayBeSecret cheaply rules out most names: those with none of the stems that kindOf looks for.
+func mayBeSecret(name string) bool {
+	for i := range len(name) - 2 {
+		switch string([]byte{name[i] | 0x20, name[i+1] | 0x20, name[i+2] | 0x20}) {
+		case "pas", "pwd", "sec", "tok", "key", "aut", "cre":
+			return true
+		}
+	}
+	return false
+}
+
+// kindOf says what kind of secret a name holds, if any, and the least length of one.
+func kindOf(parts []string) (kind string, shortest int) {
+	if len(parts) == 0 {
 		return "", 0
 	}
 	last := parts[len(parts)-1]
 	switch {
 	case endsInAny(last, "password passwd passphrase") || listed("pass pwd", last):
-		return "password", minPassword
+		kind, shortest = "password", minPassword
 	case endsInAny(last, "secret token apikey secretkey accesskey privatekey") || listed("auth authorization credential credentials", last),
 		last == "key" && len(parts) > 1 && listed(keyKinds, parts[len(parts)-2]):
-		return "secret key or token", minSecret
+		kind, shortest = "secret key or token", minSecret
 	}
-	return "", 0
+	if kind == "" || slices.ContainsFunc(parts, func(word string) bool { return listed(harmless, word) }) {
+		return "", 0
+	}
+	return kind, shortest
 }
 
 const (

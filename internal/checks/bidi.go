@@ -25,9 +25,8 @@ func bidi(s *source) []Hit {
 		rightToLeft := strings.ContainsFunc(line, func(r rune) bool {
 			return unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
 		})
-		overridden := strings.ContainsAny(line, overrides)
-		writing := s.isProse() || isTranslation(s.place)
-		if (writing || !s.isCode() && rightToLeft) && (rightToLeft || !overridden) || (rightToLeft || !overridden) && contained(line) {
+		writing := s.isProse() || isTranslation(s)
+		if writing && (rightToLeft || !strings.ContainsAny(line, overrides)) || rightToLeft && contained(line) {
 			continue
 		}
 		hit := Hit{
@@ -37,17 +36,18 @@ func bidi(s *source) []Hit {
 				[]rune(line[strings.IndexAny(line, controls):])[0]),
 			Fix: "Delete the character, or write it as an escape.",
 		}
-		if writing || s.isFixture() {
-			hit = hit.doubted("This file is prose, a translation or a fixture, so it may be meant.")
+		isData := listed(".json .xml .html .htm .csv .tsv .svg .yml .yaml .properties", s.ext)
+		if writing || s.isFixture() || isData && (rightToLeft || s.isTest()) {
+			hit = hit.doubted("This file is prose or data, so it may be meant.")
 		}
 		hits = append(hits, hit)
 	}
 	return hits
 }
 
-func isTranslation(p place) bool {
-	return listed(".po .pot .ftl .xlf .xliff .xtb .arb .strings .stringsdict .xcstrings .resx .srt .vtt", p.ext) ||
-		!p.isCode() && p.named("locale locales lang langs languages translation translations messages strings intl")
+func isTranslation(s *source) bool {
+	return listed(".po .pot .ftl .xlf .xliff .xtb .arb .strings .stringsdict .xcstrings .resx .srt .vtt", s.ext) ||
+		!s.isCode() && (containsAny(s.Path, "i18n l10n") || s.named("locale locales lang langs languages translation translations messages strings intl"))
 }
 
 // contained reports whether every control is closed before the string or comment that it is in can end.

@@ -6,7 +6,7 @@ import "strings"
 // It knows the common syntax only, and recovers at the end of the line from a quote it misreads.
 func codeOnly(text, ext string) string {
 	comment := "//"
-	if listed(".py .rb .coffee .ex .exs", ext) {
+	if listed(".py .rb .coffee .ex .exs .yaml .yml .toml", ext) {
 		comment = "#"
 	}
 	out := []byte(text)

@@ -11,7 +11,10 @@ func conflicts(s *source) []Hit {
 	quoted := quoting{source: s}
 	open := false
 	for n, line := range s.added() {
-		opens, closes := isMarker(line, "<<<<<<<"), isMarker(line, ">>>>>>>")
+		opens, closes := s.isMarker(line, "<<<<<<<"), s.isMarker(line, ">>>>>>>")
+		if closes && !open && s.isProse() && strings.Count(line, " ") > 1 && !strings.HasSuffix(line, ")") {
+			continue // a deeply quoted sentence
+		}
 		switch {
 		case closes && open:
 			hits[len(hits)-1].EndLine, open = n, false
@@ -31,12 +34,18 @@ func conflicts(s *source) []Hit {
 	return hits
 }
 
-// isMarker reports whether line is the marker and a label, as git writes them.
+// isMarker reports whether line is the marker and a label. Without a label, in prose, it is an underline.
 // SEARCH and REPLACE label the blocks of an edit format that coding agents use.
-func isMarker(line, marker string) bool {
-	label, ok := strings.CutPrefix(line, marker)
-	label, spaced := strings.CutPrefix(label, " ")
-	return ok && spaced && label != "" && !listed("SEARCH REPLACE", label) && !strings.Contains(label, marker[:3])
+func (p place) isMarker(line, marker string) bool {
+	rest, ok := strings.CutPrefix(line, marker)
+	if !ok {
+		return false
+	}
+	label := strings.TrimSpace(rest)
+	if label == "" {
+		return !p.isProse()
+	}
+	return rest[0] == ' ' && !listed("SEARCH REPLACE", label) && !containsAny(label, "<<< >>>")
 }
 
 // quoting follows a file from top to bottom to tell where it may be showing a conflict rather than
@@ -45,15 +54,11 @@ type quoting struct {
 	*source
 	done  int    // lines read
 	fence string // what opened the current block
-	code  string // the text without its strings and comments
 }
 
 func (q *quoting) at(n int) bool {
 	if q.isCode() && q.isTest() {
-		if q.code == "" {
-			q.code = codeOnly(q.text, q.ext)
-		}
-		return q.code[q.offset(n)] == ' '
+		return q.code()[q.offset(n)] == ' '
 	}
 	for ; q.isProse() && q.done < n-1; q.done++ {
 		line := strings.TrimSpace(q.line(q.done + 1))

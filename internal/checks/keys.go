@@ -19,7 +19,7 @@ func privateKeys(text string) []secret {
 		}
 		label := text[skipBack(text, i+n, func(c byte) bool { return isUpperOrDigit(c) || c == ' ' }) : i+n]
 		i = skip(text, i+n, func(c byte) bool { return isUpper(c) || c == ' ' })
-		if strings.HasPrefix(strings.TrimSpace(label), "BEGIN ") && strings.HasPrefix(text[i:], "----") {
+		if strings.Contains(label, "BEGIN ") && strings.HasPrefix(text[i:], "----") {
 			i = skip(text, i, func(c byte) bool { return c == '-' })
 			found = append(found, keyBody(text, i)...)
 		}
@@ -41,16 +41,20 @@ func keyBody(text string, from int) []secret {
 			i += 2
 			continue
 		}
+		if block[i] == '+' && at(block, i-1) == '\n' {
+			i++ // It may be the mark of a diff's line.
+		}
 		end := skip(block, i, isBase64)
 		run := block[i:end]
 		whole := standsAlone(block, i, end)
 		switch {
-		case count(run, isAlnum) == 0, isExample(run) && len(run) < keyLine*2, run == "CREDENTIAL":
+		case count(run, isAlnum) == 0, isExample(run) && (len(run) < keyLine || !looksRandom(run)):
 		case len(run) >= keyLine && looksRandom(run),
 			whole && closed && len(block) < 400 && len(run) >= shortKey,
 			whole && len(parts) == 0 && len(run) >= minSecret && looksRandom(run),
 			whole && len(parts) > 0 && (closed || len(run) >= keyLine || i-last <= 2 && run[len(run)-1] == '='),
-			whole && closed && len(run) >= keyLine:
+			whole && closed && len(run) >= keyLine,
+			closed && len(parts) > 0 && strings.TrimSpace(block[end:]) == "":
 			parts = append(parts, secret{start: from + i, end: from + end, name: "private key", key: from})
 			total, last = total+len(run), end
 		}
@@ -65,7 +69,7 @@ func keyBody(text string, from int) []secret {
 // standsAlone reports whether block[start:end] fills its line or its string, as a line of a key does and a word of code does not.
 func standsAlone(block string, start, end int) bool {
 	edge := func(c byte) bool { return c == 0 || c == '\n' || c == '\r' }
-	margin := skipBack(block, start, func(c byte) bool { return isBlank(c) || strings.IndexByte("#*>/-", c) >= 0 })
+	margin := skipBack(block, start, func(c byte) bool { return isBlank(c) || strings.IndexByte("#*>/+-", c) >= 0 })
 	escaped := at(block, start-2) == '\\'
 	after := skip(block, end, isBlank)
 	return (edge(at(block, margin-1)) || escaped || isQuote(at(block, start-1))) &&

@@ -29,6 +29,9 @@ func flawAt(text string, offset int, message string) *flaw {
 }
 
 func parseTOML(text string) *flaw {
+	if nesting(codeOnly(text, ".toml")) > maxNesting {
+		return nil
+	}
 	_, err := toml.Decode(text, new(map[string]any))
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
 		return &flaw{parseErr.Position.Line, parseErr.Message}
@@ -36,13 +39,35 @@ func parseTOML(text string) *flaw {
 	return nil
 }
 
+// maxNesting protects the TOML parser, which alone has no limit of its own on depth.
+const maxNesting = 200
+
+// nesting returns how deep the brackets and dotted keys of TOML go, or more.
+func nesting(code string) (deepest int) {
+	brackets, dots := 0, 0
+	for i := range len(code) {
+		switch code[i] {
+		case '[', '{':
+			brackets++
+		case ']', '}':
+			brackets = max(brackets-1, 0)
+		case '.':
+			dots++
+		case '\n', ',':
+			dots = 0
+		}
+		deepest = max(deepest, brackets+dots)
+	}
+	return deepest
+}
+
 // parseYAML builds nodes only, so custom tags and repeated keys pass, and aliases are not expanded.
 func parseYAML(text string) *flaw {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		err := decoder.Decode(new(yaml.Node))
-		if errors.Is(err, io.EOF) {
-			return nil
+		if errors.Is(err, io.EOF) || err != nil && strings.Contains(err.Error(), "incompatible YAML document") {
+			return nil // the end, or a version of YAML that the decoder does not read
 		}
 		if err != nil {
 			found := &flaw{message: strings.TrimPrefix(err.Error(), "yaml: ")}

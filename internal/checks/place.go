@@ -14,7 +14,7 @@ type place struct {
 }
 
 func locate(file string) place {
-	dir, base := path.Split(file)
+	dir, base := path.Split(strings.Replace(file, "com/example/", "", 1)) // a Java package, not a folder of examples
 	ext := path.Ext(base)
 	return place{
 		base: strings.ToLower(base), ext: strings.ToLower(ext),
@@ -44,8 +44,8 @@ func (p place) isTest() bool {
 
 // isSample reports whether made-up values are at home in the file.
 func (p place) isSample() bool {
-	return p.isTest() || p.isFixture() || p.isProse() || p.named("example examples sample samples demo docs doc") ||
-		listed(".example .sample", p.ext)
+	return p.isTest() || p.isFixture() || p.isProse() && p.ext != ".txt" ||
+		p.named("example examples sample samples demo docs doc") || listed(".example .sample", p.ext)
 }
 
 func (p place) isProse() bool {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const bom = "\xef\xbb\xbf"
@@ -12,12 +13,14 @@ const bom = "\xef\xbb\xbf"
 type source struct {
 	File
 	place
-	text   string // New without its BOM
-	starts []int  // the offset of each line, and one past the end of the text
+	text   string        // New without its BOM
+	code   func() string // text without its comments and the insides of its strings
+	starts []int         // the offset of each line, and one past the end of the text
 }
 
 func newSource(f File) *source {
 	s := &source{File: f, place: locate(f.Path), text: strings.TrimPrefix(string(f.New), bom)}
+	s.code = sync.OnceValue(func() string { return codeOnly(s.text, s.ext) })
 	s.starts = make([]int, 0, strings.Count(s.text, "\n")+2)
 	offset := 0
 	for line := range strings.Lines(s.text) {

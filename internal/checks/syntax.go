@@ -23,9 +23,9 @@ func parserFor(s *source) (language string, parse parser) {
 		return "Go", parseGo
 	case listed(".json .jsonc .webmanifest .ipynb", s.ext) || listed("composer.lock pipfile.lock flake.lock", s.base):
 		return "JSON", jsonParser(s.place)
-	case s.ext == ".toml" || listed("cargo.lock poetry.lock uv.lock pipfile", s.base):
+	case s.ext == ".toml" || s.base == "pipfile":
 		return "TOML", parseTOML
-	case listed(".yaml .yml", s.ext):
+	case listed(".yaml .yml", s.ext) && s.base != "pnpm-lock.yaml": // too slow for what a tool wrote
 		return "YAML", parseYAML
 	case listed(".xml .svg .xsd .xsl .xslt .xaml .csproj .fsproj .vbproj .vcxproj .resx .xlf .xliff", s.ext):
 		return "XML", parseXML
@@ -70,22 +70,22 @@ func isStandIn(text string) bool {
 
 // isTemplate reports whether a file that does not parse is the input of a template engine.
 func isTemplate(s *source, language string) bool {
-	if strings.Contains(s.Path, "{{") || language == "Go" && strings.Contains(s.text, "//go:build ignore") {
+	code := s.code() // A tag inside a string leaves the syntax whole, so it cannot explain the error.
+	if language == "XML" || language != "Go" && s.named("template templates") {
+		code = s.text
+	}
+	switch {
+	case strings.Contains(s.Path, "{{"):
+		return true
+	case language == "Go": // whose literals have double braces too
+		return containsAny(code, "{{. {% <%") || strings.Contains(code, "{{ .") || strings.Contains(s.text, "//go:build ignore") ||
+			s.named("template templates") && strings.Contains(code, "{{")
+	case language == "YAML":
+		code = strings.ReplaceAll(code, "${{", "") // GitHub Actions expressions are plain YAML.
+	case strings.HasPrefix(s.text, "---"), language != "XML" && strings.Contains(code, "${"): // front matter, envsubst
 		return true
 	}
-	if language != "YAML" && language != "Go" && strings.HasPrefix(s.text, "---") {
-		return true // the front matter of a site generator
-	}
-	// A tag inside a string leaves the syntax whole, so it cannot explain the error.
-	code := s.text
-	if language == "Go" || language == "JSON" || language == "TOML" {
-		code = codeOnly(s.text, ".go")
-	}
-	if language == "Go" {
-		return containsAny(code, "{{. {{- {% <%") || strings.Contains(code, "{{ .") || s.named("template templates") && strings.Contains(code, "{{")
-	}
-	code = strings.ReplaceAll(code, "${{", "") // GitHub Actions expressions are plain YAML.
-	return containsAny(code, "{{ {% <% <?php") || language != "YAML" && language != "XML" && strings.Contains(code, "${")
+	return strings.Contains(code, "{{") && strings.Contains(code, "}}") || containsAny(code, "{% <% <?php")
 }
 
 // describe makes a parser's message safe to show: one short line, without the long values that it may quote.

@@ -49,6 +49,14 @@ func count(text string, class func(byte) bool) (n int) {
 	return n
 }
 
+func longestRun(text string, class func(byte) bool) (longest int) {
+	for i := 0; i < len(text); i++ {
+		end := skip(text, i, class)
+		longest, i = max(longest, end-i), end
+	}
+	return longest
+}
+
 // listed reports whether a space-separated list holds a word. Such lists cost nothing at start-up.
 func listed(list, word string) bool {
 	for entry := range strings.SplitSeq(list, " ") {

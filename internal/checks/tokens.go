@@ -17,15 +17,15 @@ type format struct {
 
 // formats lists the longer of two overlapping prefixes first.
 var formats = [...]format{
-	{name: "AWS access key", prefixes: "AKIA ASIA ABIA ACCA", alphabet: isUpperOrDigit, min: 16, max: 16},
+	{name: "AWS access key", prefixes: "AKIA ASIA ABIA", alphabet: isUpperOrDigit, min: 16, max: 16},
 	{name: "AWS Bedrock API key", prefixes: "ABSKQmVkcm9ja0FQSUtleS", alphabet: isBase64, min: 40, max: 400},
 	{name: "GitHub token", prefixes: "ghp_ gho_ ghu_ ghs_ ghr_", alphabet: isAlnum, min: 30, max: 255},
 	{name: "GitHub token", prefixes: "github_pat_", alphabet: isWord, min: 40, max: 255, valid: isUnbroken},
 	{name: "GitLab token", prefixes: "glpat- gldt- glrt- glptt- glcbt- glft- glsoat- gloas- glagent- glimt-", alphabet: isDotted, min: 20, max: 400, valid: isUnbroken},
-	{name: "Slack token", prefixes: "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-", alphabet: isBase64URL, min: 18, max: 400, valid: isUnbroken},
+	{name: "Slack token", prefixes: "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-", alphabet: isBase64URL, min: 18, max: 400, valid: func(body string) bool { return isDigit(body[0]) || isUnbroken(body) }},
 	{name: "Slack webhook", prefixes: "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", alphabet: isBase64, min: 36, max: 200},
 	{name: "Discord webhook", prefixes: "discord.com/api/webhooks/ discordapp.com/api/webhooks/", alphabet: isWebhook, min: 70, max: 200},
-	{name: "Stripe secret key", prefixes: "sk_live_ rk_live_", alphabet: isAlnum, min: 16, max: 255},
+	{name: "Stripe secret key", prefixes: "sk_live_ rk_live_ sk_prod_ rk_prod_", alphabet: isAlnum, min: 16, max: 255},
 	{name: "Stripe test key", prefixes: "sk_test_ rk_test_", alphabet: isAlnum, min: 24, max: 255, evidence: byContext},
 	{name: "webhook signing secret", prefixes: "whsec_", alphabet: isBase64, min: 32, max: 128, evidence: byContext},
 	{name: "Anthropic API key", prefixes: "sk-ant-", alphabet: isBase64URL, min: 24, max: 255, valid: isUnbroken},
@@ -51,8 +51,8 @@ var formats = [...]format{
 	{name: "Databricks token", prefixes: "dapi", alphabet: isHex, min: 32, max: 32},
 	{name: "Vault token", prefixes: "hvs. hvb.", alphabet: isBase64URL, min: 24, max: 400, valid: looksRandom},
 	{name: "Doppler token", prefixes: "dp.pt. dp.st. dp.sa. dp.ct.", alphabet: isDotted, min: 40, max: 100, valid: isUnbroken},
-	{name: "Grafana token", prefixes: "glsa_ glc_eyJ", alphabet: isWord, min: 40, max: 400, valid: isUnbroken},
-	{name: "Sentry token", prefixes: "sntrys_ sntryu_", alphabet: isWord, min: 60, max: 400},
+	{name: "Grafana token", prefixes: "glsa_ glc_eyJ", alphabet: isJoinedBase64, min: 40, max: 400, valid: isUnbroken},
+	{name: "Sentry token", prefixes: "sntrys_ sntryu_", alphabet: isJoinedBase64, min: 60, max: 400},
 	{name: "Linear API key", prefixes: "lin_api_", alphabet: isAlnum, min: 40, max: 40},
 	{name: "Notion token", prefixes: "ntn_", alphabet: isAlnum, min: 46, max: 46},
 	{name: "Postman API key", prefixes: "PMAK-", alphabet: isBase64URL, min: 59, max: 59},
@@ -63,21 +63,16 @@ var formats = [...]format{
 	{name: "Atlassian token", prefixes: "ATATT3", alphabet: isBase64URL, min: 100, max: 400},
 	{name: "1Password service account token", prefixes: "ops_eyJ", alphabet: isBase64, min: 100, max: 2048},
 	{name: "age secret key", prefixes: "AGE-SECRET-KEY-1", alphabet: isUpperOrDigit, min: 58, max: 58},
+	{name: "private key in base64", prefixes: "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVkt LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0t LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0t LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUg", alphabet: isBase64, min: 64, max: maxKey},
 	{name: "JSON Web Token", prefixes: "eyJ", alphabet: isDotted, min: 60, max: 16384, valid: isSignedJWT, evidence: doubtful},
 }
 
-func isWebhook(c byte) bool { return isBase64URL(c) || c == '/' }
+func isJoinedBase64(c byte) bool { return isBase64(c) || c == '_' }
+func isWebhook(c byte) bool      { return isBase64URL(c) || c == '/' }
 
 // isUnbroken tells a token from a name such as sk-ant-key-from-the-environment.
 func isUnbroken(body string) bool {
-	for i := 0; i < len(body); i++ {
-		end := skip(body, i, isAlnum)
-		if end-i >= 16 {
-			return true
-		}
-		i = end
-	}
-	return looksRandom(body)
+	return longestRun(body, isAlnum) >= 16 || looksRandom(body)
 }
 
 func isSignedJWT(body string) bool {
@@ -118,13 +113,16 @@ func tokenAt(text string, i int) secret {
 			continue
 		}
 		f, from := p.format, i+len(p.text)
+		if f.max > 1024 && strings.IndexByte("./+_-", at(text, i-1)) >= 0 && f.alphabet(text[i-1]) && f.alphabet(at(text, i-2)) {
+			continue // Measuring a long run again from each of its joints would take quadratic time.
+		}
 		end := skip(text[:min(len(text), from+f.max+1)], from, f.alphabet)
 		body := strings.TrimRight(text[from:end], ".") // A sentence may end after it.
 		end = from + len(body)
 		if len(body) < f.min || len(body) > f.max || isAlnum(at(text, end)) || f.valid != nil && !f.valid(body) {
 			continue
 		}
-		if !isExample(body) && !inEncodedData(text, i, end) {
+		if !isExample(body) && !isPublished(text[i:end]) && !inEncodedData(text, i, end) {
 			return secret{start: i, end: end, name: f.name, evidence: f.evidence}
 		}
 	}

@@ -2,16 +2,34 @@ package checks
 
 import "strings"
 
-// isExample reports whether a value says of itself that it is not real, or is printed in its issuer's manual.
+// isExample reports whether a value says of itself that it is not real.
 // A value that is merely made up is not an example: people try the check with those.
 func isExample(value string) bool {
 	lower := strings.ToLower(value)
 	filler := count(lower, func(c byte) bool { return c == 'x' || c == '0' || c == '*' })
-	return filler*3 > len(value)*2 || strings.Contains(value, Placeholder) ||
-		strings.HasPrefix(lower, "your") ||
-		containsAny(lower, "example placeholder redacted changeme change_me change-me replaceme replace_ replace- xxxxxxxx your_ your-") ||
-		containsAny(value, "4eC39HqLyjWDarjtT1zdp7dc 16C7e42F292c6912E7710c838347Ae178B4a "+ // Stripe, GitHub
-			"SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6") // jwt.io, Azurite
+	return filler*3 > len(value)*2 || strings.Contains(value, Placeholder) || strings.HasPrefix(lower, "your") ||
+		containsAny(lower, "example placeholder redacted changeme change_me change-me replaceme replace_ replace- xxxxxxxx your_ your-")
+}
+
+// isPublished reports whether a value is one that Stripe, GitHub, jwt.io or Azurite print in their manuals.
+func isPublished(value string) bool {
+	return containsAny(value, "test_4eC39HqLyjWDarjtT1zd gho_16C7e42F292c6912 ghs_16C7e42F292c6912 ghu_16C7e42F292c6912 "+
+		".SflKxwRJSMeKKF2QT4fw Eby8vdM02xNOcqFlqUwJ")
+}
+
+// isInert reports whether a random value is of a kind that opens nothing: a hash, ciphertext, a
+// version, a ledger address, or a name made of short abbreviations.
+func isInert(value string) bool {
+	for prefix := range strings.SplitSeq("$2a$ $2b$ $2y$ $1$ $5$ $6$ $y$ $argon2 $pbkdf2 pbkdf2 scrypt sha1- sha256 sha512 ENC( ENC[ vault: pk_ pk. phc_", " ") {
+		if strings.HasPrefix(value, prefix) {
+			return true
+		}
+	}
+	version := strings.TrimLeft(value, "^~v")
+	major := skip(version, 0, isDigit)
+	return major > 0 && at(version, major) == '.' && isDigit(at(version, major+1)) ||
+		len(value) == 42 && strings.HasPrefix(value, "0x") ||
+		longestRun(value, func(c byte) bool { return strings.IndexByte("_-./:", c) < 0 }) < 8
 }
 
 // isReference reports whether a value is filled in later, or is code or a pattern, and so not a literal.
@@ -38,15 +56,19 @@ func looksRandom(value string) bool {
 			distinct++
 		}
 	}
-	pieces, wordy := words(value), 0
+	pieces := words(value)
+	wordy, numbers := 0, 0
 	for _, piece := range pieces {
-		if isPronounceable(piece) {
+		if isDigit(piece[0]) {
+			numbers++
+		} else if isPronounceable(piece) {
 			wordy += len(piece)
 		}
 	}
 	alnum := count(value, isAlnum)
-	return distinct >= min(10, len(value)*2/3) && count(value, isDigit) < alnum &&
-		wordy*2 < alnum && len(pieces)*5 >= alnum
+	choppy := numbers >= 3 || len(pieces) >= 8 && len(pieces)*5 >= alnum*2
+	return distinct >= min(10, len(value)*2/3) && numbers < len(pieces) && len(pieces)*5 >= alnum &&
+		(wordy*2 < alnum || choppy && wordy*5 < alnum*4)
 }
 
 // isPronounceable reports whether a lower-case piece could be a word: it has a vowel in every five letters, and is not hex.
