@@ -6,6 +6,22 @@ import (
 	"path/filepath"
 )
 
+// Resolve makes absolute a path that a program in dir printed, and follows the links in it if it exists.
+func Resolve(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		dir, _ = filepath.Abs(dir)
+		path = filepath.Join(followed(dir), path)
+	}
+	return followed(path)
+}
+
+func followed(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}
+
 // Existing returns the longest leading part of an absolute path that exists.
 func Existing(path string) string {
 	for {

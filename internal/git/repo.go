@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"gitreview/internal/fault"
+	"gitreview/internal/fspath"
 	"gitreview/internal/proc"
 )
 
@@ -70,12 +71,13 @@ func (r *Repo) WorkTree() (Layout, error) {
 
 func (r *Repo) readLayout() (Layout, error) {
 	// --show-toplevel comes last, because it fails where there is no working tree.
-	out, err := r.run(call{}, "rev-parse", "--path-format=absolute", "--show-object-format", "--git-dir", "--git-common-dir",
-		"--git-path", "index", "--git-path", "hooks", "--show-toplevel")
+	// The hooks come first, because git dies making their path absolute if it leads through a file.
+	out, err := r.run(call{}, "rev-parse", "--git-path", "hooks", "--path-format=absolute", "--show-object-format", "--git-dir",
+		"--git-common-dir", "--git-path", "index", "--show-toplevel")
 	f := append(strings.Split(strings.TrimSuffix(string(out), "\n"), "\n"), "")
 	switch {
 	case len(f) >= 6:
-		return Layout{SHA256: f[0] == "sha256", GitDir: f[1], CommonDir: f[2], Index: f[3], Hooks: f[4], Top: f[5]}, nil
+		return Layout{Hooks: fspath.Resolve(r.dir, f[0]), SHA256: f[1] == "sha256", GitDir: f[2], CommonDir: f[3], Index: f[4], Top: f[5]}, nil
 	case proc.ExitCode(err) < 0:
 		return Layout{}, fault.Usage.Errorf("%w; install git 2.38 or newer", err)
 	default:
