@@ -47,6 +47,9 @@ func (s site) problem(m manager, name string) string {
 	const install = "; run: git review install"
 	path := s.path(name)
 	old, ours := readShim(path)
+	if !ours && executable(path) && strings.Contains(readText(path), marker) && scriptCalls(path, name) { // edited
+		old, ours = shimFields(readText(path)), true
+	}
 	switch {
 	case ours && !executable(path):
 		return s.show(path) + " is not executable, so git ignores it" + install

@@ -88,9 +88,9 @@ func command(hook, arguments string) string {
 	return strings.TrimSpace("git review hook " + hook + " " + arguments)
 }
 
-// calls says whether one of the lines calls the gate for a hook, outside a comment.
+// calls says whether one of the lines calls the gate for a hook, outside a comment. An edited shim does too.
 func calls(lines []string, hook string) bool {
-	call := regexp.MustCompile(`^[^#]*\bgit[ -]review(\.exe)?['"]? +hook +` + hook + `\b`)
+	call := regexp.MustCompile(`^[^#]*(\bgit[ -]review(\.exe)?|\$review)['"]? +hook +` + hook + `\b`)
 	return slices.ContainsFunc(lines, call.MatchString)
 }
 

@@ -83,15 +83,16 @@ fi
 // parseShim reads a shim that nobody has edited.
 func parseShim(text string) (s shim, ok bool) {
 	_, body, _ := strings.Cut(strings.TrimPrefix(text, shebang), "\n")
-	if text != header(body)+body {
-		return shim{}, false
-	}
+	return shimFields(body), text == header(body)+body
+}
+
+func shimFields(text string) shim {
 	value := func(key string) string {
-		_, rest, _ := strings.Cut("\n"+body, "\n"+key+"=")
+		_, rest, _ := strings.Cut("\n"+text, "\n"+key+"=")
 		line, _, _ := strings.Cut(rest, "\n")
 		return line
 	}
-	return shim{name: value("hook"), binary: unquote(value("review")), saved: value("saved")}, true
+	return shim{name: value("hook"), binary: unquote(value("review")), saved: value("saved")}
 }
 
 // readsStdin says whether git gives a hook input.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"gitreview/internal/fspath"
 )
 
 // Uninstall removes every shim, and puts back the hooks that they stood in for. It edits no file of the user's.
@@ -21,8 +23,8 @@ func Uninstall(dir string) (Report, error) {
 	}
 	defer unlock()
 	// Shims stay in the default folder when a manager points git elsewhere.
-	folders := []string{filepath.Join(s.CommonDir, "hooks")}
-	if s.private() && filepath.Clean(s.Hooks) != folders[0] {
+	folders := []string{fspath.Resolve(s.CommonDir, "hooks")}
+	if s.private() && s.Hooks != folders[0] {
 		folders = append(folders, s.Hooks)
 	}
 	report := Report{Dir: s.Hooks}
@@ -105,7 +107,7 @@ func findShims(dir, name string) (paths []string) {
 
 // caller returns the file of the user's from which a hook calls git-review, or "".
 func (s site) caller(name string) string {
-	if path := s.path(name); scriptCalls(path, name) || strings.Contains(readText(path), marker) {
+	if path := s.path(name); scriptCalls(path, name) {
 		return path
 	}
 	if m := s.manager([]string{name}); m != nil {
