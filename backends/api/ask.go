@@ -43,6 +43,8 @@ func (b *backend) Ask(ctx context.Context, req backends.Request) (backends.Answe
 		return answer, backends.Invalid.Failf("the model gave an empty answer")
 	case c.Schema != nil:
 		answer.Text = backends.Unwrap(text)
+	case strings.HasPrefix(strings.TrimSpace(text), "<"): // prose may well quote a closing tag
+		answer.Text = backends.StripThinking(text)
 	default:
 		answer.Text = text
 	}

@@ -105,6 +105,18 @@ func TestStatus200IsNotAnAnswer(t *testing.T) {
 	}
 }
 
+func TestProseLosesOnlyLeadingThought(t *testing.T) {
+	const prose = "The parser misses:\n</think>\nat the start of a line."
+	req := backendtest.Request("m1")
+	req.Schema = nil
+	for _, text := range []string{prose, "<think>hm</think>\n" + prose} {
+		mock := modelmock.Start(t, modelmock.Sequence(modelmock.Reply{Text: text}))
+		if answer, err := open(t, modelmock.Chat, mock.URL).Ask(t.Context(), req); answer.Text != prose {
+			t.Errorf("got %q, %v", answer.Text, err)
+		}
+	}
+}
+
 func TestFailureKeepsWhatWasPaidFor(t *testing.T) {
 	answer, err := open(t, modelmock.Anthropic, canned(t, http.StatusOK, stream(messageStart))).Ask(t.Context(), backendtest.Request("m1"))
 	if err == nil || answer.Usage == nil || *answer.Usage.Input != 7 || answer.Usage.Cached != nil {
