@@ -69,14 +69,14 @@ func mustAnswer(t *testing.T, b *backend, req backends.Request) backends.Answer 
 	return answer
 }
 
-func mustFail(t *testing.T, b *backend, req backends.Request, kind backends.FailureKind) *backends.Failure {
+func mustFail(t *testing.T, b *backend, req backends.Request, kind backends.FailureKind) backends.Failure {
 	t.Helper()
 	answer, err := b.Ask(t.Context(), req)
 	failure, ok := errors.AsType[*backends.Failure](err)
 	if !ok || failure.Kind != kind || answer.Text != "" {
 		t.Fatalf("got %q, %#v; want a failure of kind %s", answer.Text, err, kind)
 	}
-	return failure
+	return *failure
 }
 
 // hasFields checks a request's body against gjson paths and their values. An empty value means absent.
@@ -200,7 +200,7 @@ func TestRefusalsComeBeforeSending(t *testing.T) {
 	mustFail(t, b, backendtest.Request("big-cloud"), backends.Unavailable)
 	b.Local, b.Key, b.KeyEnv = new(false), "", []string{"MY_KEY"}
 	if failure := mustFail(t, b, backendtest.Request("big-cloud"), backends.Auth); !strings.Contains(failure.Message, "MY_KEY") {
-		t.Errorf("%q does not name the variable", failure)
+		t.Errorf("%q does not name the variable", failure.Message)
 	}
 	if len(mock.Requests()) > 0 {
 		t.Error("the code was sent")

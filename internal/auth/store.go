@@ -53,10 +53,11 @@ func Set(provider, key string, storage Storage) (where string, err error) {
 	if err := writeEntry(provider, entry{Key: key}); err != nil {
 		return "", err
 	}
+	where = entryPath(provider)
 	if old.Keyring && keyringDelete(provider) != nil {
-		return entryPath(provider) + " (the earlier key is still in " + keyringSource + ", unused)", nil
+		where += " (the earlier key is still in " + keyringSource + ", unused)"
 	}
-	return entryPath(provider), nil
+	return where, nil
 }
 
 // Delete removes what Set stored, and reports whether there was anything.
