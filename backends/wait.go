@@ -25,3 +25,6 @@ func StatedWait(message string) (wait time.Duration) {
 	}
 	return wait
 }
+
+// LongWait is the most that a rate limit may ask for. A longer wait is an allowance that has run out.
+const LongWait = 5 * time.Minute

@@ -7,6 +7,8 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/shared"
+
+	"gitreview/backends"
 )
 
 // chat makes one request of the Chat Completions API.
@@ -39,7 +41,7 @@ func chatParams(c *conversation, quirks Quirks) openai.ChatCompletionNewParams {
 	}
 	if c.uses(schema) {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
-			Name: schemaName, Schema: c.Schema, Strict: openai.Bool(isStrict(c.Schema)),
+			Name: schemaName, Schema: c.Schema, Strict: openai.Bool(backends.IsStrict(c.Schema)),
 		}}
 	}
 	if c.offersTools() {

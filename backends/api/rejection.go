@@ -75,14 +75,11 @@ func impliedStatus(code int, clues string) int {
 	return http.StatusBadGateway
 }
 
-// longWait is the most that a rate limit may ask for. A longer wait is an allowance that has run out.
-const longWait = 5 * time.Minute
-
 // diagnosis returns the kind of an error whose cause is plain, and else nothing.
 func (r *rejection) diagnosis() backends.FailureKind {
 	limited := r.status == http.StatusTooManyRequests
 	switch {
-	case r.quota, r.status == http.StatusPaymentRequired, limited && r.retryAfter > longWait,
+	case r.quota, r.status == http.StatusPaymentRequired, limited && r.retryAfter > backends.LongWait,
 		containsAny(r.clues, "insufficient_quota", "insufficient balance", "insufficient credit", "credit balance", "billing_hard_limit",
 			"billing_error", "spend_limit", "usage limit", "usage_limit", "key limit exceeded"),
 		limited && r.daily():

@@ -88,7 +88,7 @@ func TestSchemaForEachVendor(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	nested := `{"type":"object","properties":{"a":{"$ref":"#/$defs/a"}},"required":["a"],"additionalProperties":false,"$defs":{"a":` + want + `}}`
-	if isStrict([]byte(nested)) || !isStrict([]byte(backendtest.Schema)) {
+	if backends.IsStrict([]byte(nested)) || !backends.IsStrict([]byte(backendtest.Schema)) {
 		t.Error("only a schema whose every property is required is strict")
 	}
 }

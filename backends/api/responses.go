@@ -23,7 +23,7 @@ func (x *exchange) responses(ctx context.Context, c *conversation) (reply, error
 	options := x.openAIOptions(c, &res)
 	if c.uses(schema) {
 		// The SDK's field for the schema is a map, which would lose the order in which the model writes the answer.
-		format := map[string]any{"type": "json_schema", "name": schemaName, "schema": c.Schema, "strict": isStrict(c.Schema)}
+		format := map[string]any{"type": "json_schema", "name": schemaName, "schema": c.Schema, "strict": backends.IsStrict(c.Schema)}
 		options = append(options, option.WithJSONSet("text.format", format))
 	}
 	service := responses.NewResponseService(options...)
