@@ -38,6 +38,7 @@ type call struct {
 	argv    []string
 	vars    []string // NAME=VALUE, on top of the seat's environment
 	stdin   string
+	spool   string // a file for stdout, where a pipe will not do
 	served  string // the model, where the dialect had to choose it
 	tidy    func() // removes what the CLI leaves outside scratch
 	err     error  // the first failure to set up
@@ -121,7 +122,7 @@ func (c *call) child() child {
 	}
 	env := proc.Set(c.cli.env(dir, c.login.keys), c.vars...)
 	return child{
-		argv: c.argv, dir: dir, env: env, stdin: c.stdin, trace: c.Trace, maxLine: maxEvent,
+		argv: c.argv, dir: dir, env: env, stdin: c.stdin, trace: c.Trace, maxLine: maxEvent, spool: c.spool,
 		secrets: secretsIn(env, slices.Concat(c.login.keys, c.cli.provider.KeyEnv)),
 		noise: func(line []byte) bool {
 			return slices.ContainsFunc(c.cli.noise, func(kind string) bool { return bytes.HasPrefix(line, []byte(`{"type":"`+kind+`"`)) })

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -25,6 +24,10 @@ type child struct {
 	maxLine int
 	// noise tells the lines of stdout that are a sign of life and not worth tracing. May be nil.
 	noise func(line []byte) bool
+	// readLog takes in the lines of stderr as run's argument does those of stdout. May be nil.
+	readLog func(line []byte) error
+	// spool, if set, is a file to use in place of a pipe for stdout.
+	spool string
 }
 
 // ending is how a child ended by itself.
@@ -39,38 +42,38 @@ const stderrKept = 16 << 10
 func (c child) run(ctx context.Context, read func(line []byte) error) (ending, error) {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	var tracing sync.Mutex
-	trace := func(text string) {
-		if c.trace != nil {
-			tracing.Lock()
-			defer tracing.Unlock()
-			_, _ = io.WriteString(c.trace, text) // a log that cannot be written must not cost an answer
-		}
-	}
 	var end ending
-	stdout := &lines{max: c.maxLine, partial: func() { trace("") }, each: func(line []byte) {
-		if c.noise != nil && c.noise(line) {
-			trace("")
-		} else {
-			trace(c.secrets.hide(string(line)))
+	var mu sync.Mutex // the two streams take turns
+	take := func(line []byte, traced string, reader func([]byte) error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if c.trace != nil {
+			_, _ = io.WriteString(c.trace, traced) // a log that cannot be written must not cost an answer
 		}
-		switch {
-		case running.Err() != nil:
-		case len(line) > c.maxLine:
-			stop(tooBig())
-		default:
-			if err := read(line); err != nil {
+		if reader != nil && running.Err() == nil {
+			if err := reader(line); err != nil {
 				stop(err)
 			}
 		}
+	}
+	alive := func() { take(nil, "", nil) }
+	stdout := &lines{max: c.maxLine, partial: alive, each: func(line []byte) {
+		switch {
+		case len(line) > c.maxLine:
+			stop(tooBig())
+		case c.noise != nil && c.noise(line):
+			take(line, "", read)
+		default:
+			take(line, c.secrets.hide(string(line)), read)
+		}
 	}}
-	stderr := &lines{max: stderrKept, partial: stdout.partial, each: func(line []byte) {
+	stderr := &lines{max: c.maxLine, partial: alive, each: func(line []byte) {
 		text := c.secrets.hide(string(line))
-		trace(text)
+		take(line, text, c.readLog)
 		end.stderr += text
 		end.stderr = end.stderr[max(0, len(end.stderr)-stderrKept):]
 	}}
-	err := proc.Supervise(running, proc.Command{Argv: c.argv, Dir: c.dir, Env: c.env, Stdin: strings.NewReader(c.stdin), Stdout: stdout, Stderr: stderr})
+	err := c.supervise(running, stdout, stderr)
 	stdout.flush()
 	stderr.flush()
 	switch {
@@ -86,6 +89,18 @@ func (c child) run(ctx context.Context, read func(line []byte) error) (ending, e
 	return end, nil
 }
 
+func (c child) supervise(ctx context.Context, stdout, stderr io.Writer) error {
+	if c.spool != "" {
+		file, finish, err := spool(c.spool, stdout)
+		if err != nil {
+			return err
+		}
+		defer finish()
+		stdout = file
+	}
+	return proc.Supervise(ctx, proc.Command{Argv: c.argv, Dir: c.dir, Env: c.env, Stdin: strings.NewReader(c.stdin), Stdout: stdout, Stderr: stderr})
+}
+
 func (e ending) describe(program string) string {
 	text := fmt.Sprintf("%s exited with status %d", program, e.status)
 	if said := oneLine(e.stderr); len(said) > maxMessage/2 {
@@ -94,33 +109,6 @@ func (e ending) describe(program string) string {
 		text += ": " + said
 	}
 	return text
-}
-
-// lines is a writer that passes on whole lines, so that a key is never split between two. A line that
-// grows past max is passed on unfinished.
-type lines struct {
-	max     int
-	each    func(line []byte)
-	partial func()
-	held    []byte
-}
-
-func (l *lines) Write(p []byte) (int, error) {
-	for piece := range bytes.Lines(p) {
-		if l.held = append(l.held, piece...); bytes.HasSuffix(piece, []byte("\n")) || len(l.held) > l.max {
-			l.flush()
-		} else {
-			l.partial()
-		}
-	}
-	return len(p), nil
-}
-
-func (l *lines) flush() {
-	if len(l.held) > 0 {
-		l.each(l.held)
-		l.held = l.held[:0]
-	}
 }
 
 // newScratch makes a private, empty directory and returns its real path, which is how sandboxes name it.

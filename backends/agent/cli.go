@@ -33,6 +33,8 @@ type dialect struct {
 	prepare func(context.Context, *call)
 	// read takes in one event. An error ends the run.
 	read func(out *outcome, event []byte) error
+	// readLog does the same for a line of stderr. May be nil.
+	readLog func(out *outcome, line []byte) error
 }
 
 // login is how a CLI would authenticate.
@@ -104,6 +106,9 @@ func (c *cli) Ask(ctx context.Context, req backends.Request) (backends.Answer, e
 
 	out := &outcome{req: run.Request, Answer: backends.Answer{Served: run.served}}
 	child := run.child()
+	if c.readLog != nil {
+		child.readLog = func(line []byte) error { return c.readLog(out, line) }
+	}
 	end, err := child.run(ctx, func(line []byte) error { return c.read(out, bytes.TrimPrefix(line, []byte("\ufeff"))) })
 	failure, ok := errors.AsType[*backends.Failure](err)
 	if err != nil && !ok {
@@ -111,6 +116,8 @@ func (c *cli) Ask(ctx context.Context, req backends.Request) (backends.Answer, e
 	}
 	if failure == nil {
 		failure = c.judge(out, end)
+	} else {
+		failure.Message = c.program + ": " + failure.Message
 	}
 	if failure != nil && failure.Kind == backends.Auth {
 		failure.Message += "; " + c.signIn

@@ -44,7 +44,7 @@ func codexPrepare(ctx context.Context, c *call) {
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		c.args("-c", key+"="+inlineTOML(settings[key]))
 	}
-	if c.Schema != nil && strict(decode[any](c.Schema)) {
+	if c.Schema != nil && backends.IsStrict(c.Schema) { // the only way that codex sends one
 		c.args("--output-schema", c.file("schema.json", string(c.Schema)))
 	} else {
 		c.stateSchema()
@@ -110,24 +110,6 @@ func isScript(path string) bool {
 	start := make([]byte, 2)
 	_, _ = file.Read(start)
 	return string(start) == "#!"
-}
-
-// strict reports whether OpenAI accepts a schema as strict, which is the only way that codex sends one:
-// every object is closed and requires all of its properties.
-func strict(schema any) bool {
-	switch schema := schema.(type) {
-	case []any:
-		return !slices.ContainsFunc(schema, func(part any) bool { return !strict(part) })
-	case object:
-		if properties, ok := schema["properties"].(object); ok || schema["type"] == "object" {
-			required, _ := schema["required"].([]any)
-			if schema["additionalProperties"] != false || len(required) != len(properties) {
-				return false
-			}
-		}
-		return strict(slices.Collect(maps.Values(schema)))
-	}
-	return true
 }
 
 func codexRead(out *outcome, line []byte) error {

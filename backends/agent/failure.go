@@ -80,19 +80,20 @@ func classify(status int, message string) *backends.Failure {
 		return false
 	}
 	failure := &backends.Failure{Kind: backends.Unavailable, Message: message, RetryAfter: resetIn(message, time.Now())}
+	passing := failure.RetryAfter > 0 && failure.RetryAfter <= backends.LongWait
 	switch {
-	case status == 413, says("context window|context length|prompt is too long|input token count|maximum length|max output tokens|output token maximum"):
+	case status == 413, says("context window|context length|prompt is too long|input token count|maximum length|max output tokens|output token maximum|exceeded the token limit"):
 		failure.Kind = backends.TooLong
-	case says("per minute|perminute|not your usage limit"):
+	case says("per minute|perminute|not your usage limit"), passing && says("quota") && !says("daily|per day|perday"):
 		failure.Kind = backends.Transient
-	case status == 402, says("quota|usage limit|hit your|session limit|weekly limit|credit balance|usage credits|out of credits|insufficient balance|insufficient credits"):
+	case status == 402, failure.RetryAfter > backends.LongWait, says("quota|usage limit|hit your|session limit|weekly limit|credit balance|usage credits|out of credits|insufficient balance|insufficient credits"):
 		failure.Kind = backends.Quota
 	case status == 401, status == 403, says("not logged in|/login|sign in again|api key|unauthorized|unauthenticated|authenticat"):
 		failure.Kind = backends.Auth
 	case status == 408, status == 429, status >= 500 && status != 501:
 		failure.Kind = backends.Transient
 	case status != 0:
-	case says("rate limit|overloaded|high demand|at capacity|server error|stream|connect|socket|network|timed out|timeout|fetch failed|terminated|malformed"):
+	case says("rate limit|overloaded|high demand|at capacity|server error|stream|connect|socket|network|timed out|timeout|fetch failed|terminated|malformed|incomplete json|unavailable"):
 		failure.Kind = backends.Transient
 	}
 	return failure

@@ -59,6 +59,8 @@ func geminiPrepare(_ context.Context, c *call) {
 			"fileName": filepath.Base(c.scratch), "includeDirectoryTree": false, "loadMemoryFromIncludeDirectories": false,
 			"fileFiltering": object{"enableRecursiveFileSearch": false},
 		},
+		// Its loop detector drops an answer that repeats itself, and reports success.
+		"model":       object{"disableLoopDetection": true, "maxSessionTurns": 200},
 		"hooksConfig": off, "skills": off,
 	}
 	if geminiAuth(c.cli) == "" && c.login.ready {
@@ -124,7 +126,9 @@ func geminiRead(out *outcome, line []byte) error {
 		if out.finished = e.Status == "success"; out.finished {
 			out.failure = nil
 		} else if e.Error.Message != "" || out.failure == nil {
-			out.failure = classify(0, cmp.Or(e.Error.Message, e.Status))
+			// The advice after the bracket speaks of a quota whatever the cause.
+			message, _, _ := strings.Cut(strings.TrimPrefix(e.Error.Message, "[API Error: "), "]\nPlease wait")
+			out.failure = classify(0, cmp.Or(strings.TrimSuffix(message, "]"), e.Status))
 		}
 	}
 	return nil

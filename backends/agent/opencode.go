@@ -18,7 +18,7 @@ func opencode() dialect {
 		program: "opencode", npm: "opencode-ai", signIn: "run `opencode auth login`", accountVar: "XDG_DATA_HOME",
 		efforts: config.Efforts,
 		login:   func(_ context.Context, c *cli) login { return opencodeState(c).login(c.provider.DefaultModel) },
-		prepare: opencodePrepare, read: opencodeRead,
+		prepare: opencodePrepare, read: opencodeRead, readLog: opencodeReadLog,
 	}
 }
 
@@ -47,7 +47,9 @@ func opencodePrepare(_ context.Context, c *call) {
 		"agent": object{"git-review": object{"mode": "primary", "prompt": "{file:" + filepath.ToSlash(c.system) + "}", "permission": permission}},
 	})
 	c.setenv("OPENCODE_DB=:memory:", "OPENCODE_CONFIG_CONTENT="+encode(settings))
-	c.args("run", "--pure", "--format", "json", "--dir", c.empty, "--agent", "git-review", "--title", "seat")
+	c.args("run", "--pure", "--format", "json", "--dir", c.empty, "--agent", "git-review", "--title", "seat",
+		"--print-logs", "--log-level", "ERROR")
+	c.spool = filepath.Join(c.scratch, "events") // it exits without waiting for a pipe to drain
 	c.option("-m", c.Model)
 	c.option("--variant", c.Effort)
 	for _, image := range c.Images {
@@ -84,6 +86,7 @@ func opencodeRead(out *outcome, line []byte) error {
 		out.Text += e.Part.Text
 	case "step_finish":
 		t := e.Part.Tokens
+		out.retries = 0
 		round := tokens(t.Input+t.Cache.Read+t.Cache.Write, t.Cache.Read, t.Output+t.Reasoning, e.Part.Cost)
 		if err := out.spend(round, e.Part.Reason == "tool-calls"); err != nil {
 			return err
@@ -94,7 +97,7 @@ func opencodeRead(out *outcome, line []byte) error {
 		case "length":
 			return lengthStop()
 		case "unknown", "other": // opencode would ask again at once, for ever
-			return backends.Transient.Failf("opencode: the model's reply broke off")
+			return backends.Transient.Failf("the model's reply broke off")
 		}
 	case "error":
 		data := e.Error.Data
@@ -106,4 +109,22 @@ func opencodeRead(out *outcome, line []byte) error {
 		out.failure.Kind = cmp.Or(kinds[e.Error.Name], out.failure.Kind)
 	}
 	return nil
+}
+
+var opencodeStreamError = pattern(`message="stream error".* error\S*=(".*")`)
+
+// opencodeReadLog ends a round at its second failure. opencode has no setting for retries, and shows them only in its log.
+func opencodeReadLog(out *outcome, line []byte) error {
+	found := opencodeStreamError().FindSubmatch(line)
+	if found == nil {
+		return nil
+	}
+	if out.retries++; out.retries < 2 {
+		return nil
+	}
+	failure := classify(0, cmp.Or(decode[string](found[1]), string(found[1])))
+	if failure.Kind == backends.Unavailable { // opencode saw the status, and thought it worth another try
+		failure.Kind = backends.Transient
+	}
+	return failure
 }

@@ -13,6 +13,7 @@ type outcome struct {
 	finished bool // the event that ends an answer has come
 	failure  *backends.Failure
 
+	retries  int             // of the round under way
 	open     *backends.Usage // of a reply that has only begun
 	resetsAt int64           // when a spent allowance comes back, in Unix seconds
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	_ "embed"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"gitreview/backends"
 )
@@ -73,7 +75,8 @@ func piRead(out *outcome, line []byte) error {
 	if e.Type != "message_end" || m.Role != "assistant" {
 		return nil
 	}
-	out.Text, out.finished, out.failure, out.Served = "", m.StopReason == "stop", nil, m.ResponseModel
+	out.Text, out.failure, out.Served = "", nil, m.ResponseModel
+	out.finished = m.StopReason == "stop" && len(m.Content) > 0 // "stop" is also what it makes of a body with no events
 	if out.req.Model == "" {
 		out.Served = cmp.Or(m.ResponseModel, m.Model) // the default, as pi resolved it
 	}
@@ -89,7 +92,11 @@ func piRead(out *outcome, line []byte) error {
 	case "length":
 		return lengthStop()
 	case "error":
-		out.failure = classify(m.ErrorStatus, m.ErrorMessage)
+		message, _, _ := strings.Cut(m.ErrorMessage, "raw-http-request=") // a path in the user's home
+		out.failure = classify(m.ErrorStatus, message)
+		if _, wait, ok := strings.Cut(message, "retry-after-ms="); ok {
+			out.failure.RetryAfter, _ = time.ParseDuration(strings.TrimSpace(wait) + "ms")
+		}
 	case "aborted":
 		out.failure = backends.Transient.Failf("the request was aborted: %s", m.ErrorMessage)
 	}

@@ -38,6 +38,8 @@ type Subject struct {
 	RetryAfter bool
 	// Kinds replaces the kind that a case expects, by its name, for a provider that hides the difference.
 	Kinds map[string]backends.FailureKind
+	// HidesLength is set if the provider reports a length stop as a success. The cut text is then the caller's to reject.
+	HidesLength bool
 	// Parallel is set if New may be called from parallel tests.
 	Parallel bool
 }
@@ -65,7 +67,11 @@ func Run(t *testing.T, s Subject) {
 	run("prose", s.prose)
 	run("hang", s.hang)
 	for _, c := range failures() {
-		run(c.name, func(t *testing.T) { s.fails(t, c) })
+		if c.reply.Length && s.HidesLength {
+			run(c.name, s.hiddenLength)
+		} else {
+			run(c.name, func(t *testing.T) { s.fails(t, c) })
+		}
 	}
 }
 
@@ -151,6 +157,13 @@ func (s Subject) prose(t *testing.T) {
 	}
 }
 
+func (s Subject) hiddenLength(t *testing.T) {
+	cut := Good[:len(Good)-len(`"}`)]
+	if answer, _, err := s.ask(t, Request(s.Model), modelmock.Reply{Text: cut, Length: true}); err != nil || answer.Text != cut {
+		t.Errorf("got %q, %v; want %q, not mended", answer.Text, err, cut)
+	}
+}
+
 // hang cancels a call that the server never answers. A backend that ignores that runs into the test's time limit.
 func (s Subject) hang(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
@@ -171,8 +184,11 @@ func (s Subject) fails(t *testing.T, c failureCase) {
 	answer, seen, err := s.ask(t, req, c.reply)
 	t.Logf("after %d requests: %.300v", len(seen), err)
 	failure, ok := errors.AsType[*backends.Failure](err)
-	if want := cmp.Or(s.Kinds[c.name], c.kind); !ok || failure.Kind != want {
-		t.Fatalf("got %.80q, %#.300v; want a failure of kind %s", answer.Text, err, want)
+	if !ok {
+		t.Fatalf("got %.80q and no failure", answer.Text)
+	}
+	if want := cmp.Or(s.Kinds[c.name], c.kind); failure.Kind != want {
+		t.Errorf("the failure is %s; want %s", failure.Kind, want)
 	}
 	if answer.Text != "" {
 		t.Errorf("a failure came with the answer %.80q", answer.Text)
