@@ -93,6 +93,7 @@ func TestBadNames(t *testing.T) {
 		`did you mean "openai"`:    {user: table(config.Provider{Kind: "opnai"})},
 		"has no command":           {user: table(config.Provider{Kind: "exec"})},
 		"has no address":           {user: table(config.Provider{Kind: "openai"})},
+		"is a relative path":       {user: table(config.Provider{Kind: "claude", Accounts: []string{"work"}})},
 		"only an agent CLI":        {user: table(config.Provider{Kind: "anthropic", Accounts: []string{"a"}})},
 	} {
 		c.user.Preset, c.opts.User = "light", &c.user

@@ -152,25 +152,25 @@ func TestWaysOutOfACooldown(t *testing.T) {
 func TestAccountsRotate(t *testing.T) {
 	w := newWorld(t, "claude")
 	w.routes["claude"] = backends.Route{}
-	w.user.Providers["claude"] = config.Provider{Accounts: []string{"/1", "/2", "/3"}}
-	w.fail(map[string]*backends.Failure{"claude@/1": backends.Auth.Failf("expired"), "claude@/2": backends.Quota.Failf("spent")})
+	w.user.Providers["claude"] = config.Provider{Accounts: []string{"~/1", "~/2", "~/3"}}
+	w.fail(map[string]*backends.Failure{"claude@~/1": backends.Auth.Failf("expired"), "claude@~/2": backends.Quota.Failf("spent")})
 	must(t, w.review(Options{}))
-	w.wantCalls("claude@/1 claude@/2 claude@/3")
+	w.wantCalls("claude@~/1 claude@~/2 claude@~/3")
 	must(t, w.review(Options{}))
-	w.wantCalls("claude@/3")
+	w.wantCalls("claude@~/3")
 }
 
 func TestRotationEndsThoughCooldownsAreShort(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, "claude")
 		w.routes["claude"] = backends.Route{}
-		w.user.Providers["claude"] = config.Provider{Accounts: []string{"/1", "/2"}}
+		w.user.Providers["claude"] = config.Provider{Accounts: []string{"~/1", "~/2"}}
 		w.script = func(context.Context, string, backends.Request) (backends.Answer, error) {
 			time.Sleep(2 * time.Second)
 			return backends.Answer{}, &backends.Failure{Kind: backends.Quota, Message: "spent", RetryAfter: time.Second}
 		}
 		contains(t, w.review(Options{}), "spent")
-		w.wantCalls("claude@/1 claude@/2")
+		w.wantCalls("claude@~/1 claude@~/2")
 	})
 }
 

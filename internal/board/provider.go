@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -106,6 +107,12 @@ func (p *provider) adjust(t config.Provider) error {
 	}
 	if len(t.Accounts) > 0 && !p.isAgent() {
 		return fault.Usage.Errorf("provider %s has accounts, which only an agent CLI can; for a second key, define a second provider", p.Name)
+	}
+	for _, dir := range t.Accounts {
+		// A relative one would be looked for in the repository under review.
+		if !filepath.IsAbs(dir) && !strings.HasPrefix(filepath.ToSlash(dir), "~/") {
+			return fault.Usage.Errorf("the account %q of provider %s is a relative path; give its directory in full, or from ~/", dir, p.Name)
+		}
 	}
 	return nil
 }

@@ -42,8 +42,7 @@ func (s *slots) acquire(ctx context.Context, waiting func(), warn func(error)) (
 		return nil, context.Cause(ctx)
 	}
 	for tries := 0; ctx.Err() == nil; tries++ {
-		lock, err := s.tryLock()
-		if warn(err); lock != nil || err != nil {
+		if lock, busy := s.tryLock(warn); !busy {
 			return func() { s.release(lock) }, nil
 		}
 		if tries == 0 {
@@ -59,21 +58,18 @@ func (s *slots) acquire(ctx context.Context, waiting func(), warn func(error)) (
 	return nil, context.Cause(ctx)
 }
 
-// tryLock returns nil if every slot is taken.
-func (s *slots) tryLock() (*flock.Flock, error) {
+// tryLock returns no lock if every slot is busy, or if locks cannot be made.
+func (s *slots) tryLock(warn func(error)) (_ *flock.Flock, busy bool) {
 	dir := filepath.Join(config.StateDir(), "slots")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	for i := range cap(s.taken) {
+	err := os.MkdirAll(dir, 0o700)
+	for i := 0; i < cap(s.taken) && err == nil; i++ {
 		lock := flock.New(filepath.Join(dir, fmt.Sprintf("%d-%s.lock", i, url.QueryEscape(s.provider))))
-		if ok, err := lock.TryLock(); err != nil {
-			return nil, err
-		} else if ok {
-			return lock, nil
+		if _, err = lock.TryLock(); lock.Locked() {
+			return lock, false
 		}
 	}
-	return nil, nil
+	warn(err)
+	return nil, err == nil
 }
 
 func (s *slots) release(lock *flock.Flock) {
