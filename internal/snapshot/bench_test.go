@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"gitreview/internal/git"
@@ -34,28 +35,43 @@ func BenchmarkOpen(b *testing.B) {
 				s.Close()
 				return s.Dir
 			}
-			caches := b.TempDir()
-			b.Run("cold", func(b *testing.B) {
-				for b.Loop() {
-					cache, err := os.MkdirTemp(caches, "")
-					must(b, err)
-					b.Setenv("XDG_CACHE_HOME", cache)
-					run(first)
-				}
+			var dir string
+			measureCPU(b, "cold", func() {
+				cache, err := os.MkdirTemp(os.Getenv("HOME"), "")
+				must(b, err)
+				b.Setenv("XDG_CACHE_HOME", cache)
+				dir = run(first)
 			})
-			dir := run(first)
-			b.Run("warm", func(b *testing.B) {
-				for b.Loop() {
-					first, second = second, first
-					run(first)
-				}
+			if dir == "" {
+				dir = run(first)
+			}
+			measureCPU(b, "warm", func() {
+				first, second = second, first
+				run(first)
 			})
-			b.Run("repair", func(b *testing.B) {
-				for b.Loop() {
-					must(b, os.WriteFile(filepath.Join(dir, "junk"), nil, 0o600))
-					run(first)
-				}
+			measureCPU(b, "repair", func() {
+				must(b, os.WriteFile(filepath.Join(dir, "junk"), nil, 0o600))
+				run(first)
 			})
 		})
 	}
+}
+
+// measureCPU runs a benchmark that also reports processor time, git's included.
+func measureCPU(b *testing.B, name string, op func()) {
+	used := func() (nanoseconds int64) {
+		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+			var u syscall.Rusage
+			must(b, syscall.Getrusage(who, &u))
+			nanoseconds += u.Utime.Nano() + u.Stime.Nano()
+		}
+		return nanoseconds
+	}
+	b.Run(name, func(b *testing.B) {
+		start := used()
+		for b.Loop() {
+			op()
+		}
+		b.ReportMetric(float64(used()-start)/1e6/float64(b.N), "cpu-ms/op")
+	})
 }

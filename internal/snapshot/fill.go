@@ -20,8 +20,7 @@ func (s *slot) fill(src source, tree string) (string, error) {
 		return "", err
 	}
 	old, next := loadState(s.dir), state{Tree: tree, Rules: src.filter.rules()}
-	var found seal
-	intact := old.Rules == next.Rules && found.scan(root, "") == nil && found == old.Seal
+	intact := old.Rules == next.Rules && old.Seal.matches(root)
 	if intact && old.Tree == tree {
 		return root, nil
 	}

@@ -95,10 +95,8 @@ func (f fixture) expect(tree string, filter Filter, want files) string {
 	s := f.open(tree, filter)
 	defer s.Close()
 	holdsExactly(f.t, s.Dir, want)
-	var found seal
-	must(f.t, found.scan(s.Dir, ""))
-	if saved := loadState(s.slot.dir).Seal; saved != found {
-		f.t.Fatalf("saved seal %v, but the directory has %v", saved, found)
+	if !loadState(s.slot.dir).Seal.matches(s.Dir) {
+		f.t.Fatal("the saved seal does not match the directory")
 	}
 	return s.Dir
 }

@@ -6,6 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // seal sums up a directory without reading its files. It is a sum of one hash for each entry, so it can be kept
@@ -41,21 +45,44 @@ func measure(path string, info fs.FileInfo) (hash uint64, size int64) {
 	return binary.LittleEndian.Uint64(sum[:]), size + blockSize
 }
 
-// scan adds everything under a folder of root. The prefix is the folder's path and a slash, or empty.
-func (s *seal) scan(root, prefix string) error {
-	entries, err := list(filepath.Join(root, prefix))
-	if err != nil {
-		return err
-	}
-	for _, info := range entries {
-		s.add(prefix+info.Name(), info)
-		if info.IsDir() {
-			if err := s.scan(root, prefix+info.Name()+"/"); err != nil {
-				return err
+// scan returns the seal of a directory as it is now. It costs one lstat for each entry, spread over the processors.
+func scan(root string) (seal, error) {
+	var (
+		total   seal
+		mu      sync.Mutex
+		workers errgroup.Group
+		visit   func(prefix string) error
+	)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	visit = func(prefix string) error {
+		entries, err := list(filepath.Join(root, prefix))
+		if err != nil {
+			return err
+		}
+		var part seal
+		for _, info := range entries {
+			name := prefix + info.Name()
+			part.add(name, info)
+			if info.IsDir() && !workers.TryGo(func() error { return visit(name + "/") }) {
+				if err := visit(name + "/"); err != nil {
+					return err
+				}
 			}
 		}
+		mu.Lock()
+		defer mu.Unlock()
+		total.Hash, total.Bytes = total.Hash+part.Hash, total.Bytes+part.Bytes
+		return nil
 	}
-	return nil
+	workers.Go(func() error { return visit("") })
+	err := workers.Wait()
+	return total, err
+}
+
+// matches says whether a directory is as it was when it was sealed.
+func (s seal) matches(root string) bool {
+	found, err := scan(root)
+	return err == nil && found == s
 }
 
 // list describes a folder's entries, in no order and without following links.
