@@ -24,6 +24,7 @@ func (b *batch) likeness(j int) float64 {
 	}
 	cosine := b.cosine(j)
 	located := x.Start > 0 && y.Start > 0 && x.File == y.File
+	overlapping := located && gap(&x.Item, &y.Item) == 0
 	blocker := x.Blocker || y.Blocker
 	if !blocker && (x.Title == "" || y.Title == "") || !located && cosine < threshold/2 {
 		return cosine
@@ -33,7 +34,7 @@ func (b *batch) likeness(j int) float64 {
 		switch {
 		case blocker && p.isVague() && cosine < agreed && x.Body != "" && y.Body != "":
 			p, q = x.bodyClaim(), y.bodyClaim() // "Bug" and "Bug" say nothing; the bodies must.
-		case located && gap(&x.Item, &y.Item) == 0:
+		case overlapping:
 			return identical + cosine
 		case located:
 			return identical
@@ -50,7 +51,7 @@ func (b *batch) likeness(j int) float64 {
 	}
 	supported := (p.support(q)+q.support(p))/2 >= needed
 	switch {
-	case located && (supported || p.sharesDefect(q)):
+	case overlapping && p.sharesDefect(q), located && supported:
 		return agreed + (1-agreed)*cosine
 	case supported:
 		return cosine

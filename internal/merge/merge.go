@@ -20,7 +20,7 @@ type Item struct {
 
 const (
 	// threshold is the least mean likeness between the members of two groups that are joined.
-	threshold = 0.2
+	threshold = 0.21
 	// neighbours bounds how many known findings Match groups, so that its cost is linear in the rest.
 	neighbours = 100
 )

@@ -15,6 +15,7 @@ import (
 )
 
 // walk calls visit with the changed files of each of the latest commits, newest first.
+// A commit whose objects are missing, as in a partial copy, is named and not counted.
 func walk(dir string, commits int, visit func(id string, files []checks.File)) error {
 	list, err := git(dir, "rev-list", "--no-merges", "-n", strconv.Itoa(commits), "HEAD").Output()
 	if err != nil {
@@ -30,7 +31,8 @@ func walk(dir string, commits int, visit func(id string, files []checks.File)) e
 	for id := range strings.FieldsSeq(string(list)) {
 		files, err := changedFiles(dir, id, store)
 		if err != nil {
-			return fmt.Errorf("commit %s: %w", id, err)
+			fmt.Printf("unreadable %s %s: %v\n", dir, id[:10], err)
+			continue
 		}
 		visit(id, files)
 	}

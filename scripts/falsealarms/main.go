@@ -59,6 +59,9 @@ func run(repositories []string, opts options) error {
 		if err != nil {
 			return fmt.Errorf("read %s: %w", dir, err)
 		}
+		if one.commits == 0 {
+			return fmt.Errorf("no commit of %s could be read; give a full clone", dir)
+		}
 		rows = append(rows, one.row(dir))
 	}
 	fmt.Fprintln(table, strings.Join(append(rows, all.row("all")), "\n"))
