@@ -115,7 +115,8 @@ func (d *disk) sweep(prefix string, missing map[string]git.Entry) (kept bool, er
 		return false, err
 	}
 	for _, info := range entries {
-		name, keep := prefix+info.Name(), false
+		name := prefix + info.Name()
+		var keep bool
 		if info.IsDir() && info.Mode().Perm()&0o700 == 0o700 {
 			if keep, err = d.sweep(name+"/", missing); err != nil {
 				return false, err
