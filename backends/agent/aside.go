@@ -78,6 +78,7 @@ func (a aside) unclear(found login) login {
 	case a.status == 126, a.status == 127:
 		found.detail = "cannot start: " + oneLine(a.stderr)
 	case strings.Contains(said, "not logged in"), signedOut().MatchString(said), a.status == 1 && said == "":
+		found.detail = "not signed in"
 	default:
 		found.ready, found.detail = true, "installed; its login could not be checked"
 	}
@@ -92,6 +93,7 @@ func (c *cli) env(dir string, keys []string) []string {
 	// The CLIs run git where they start. It must find no repository above dir, nor take dir for a bare one and obey its config.
 	env = proc.Set(env, "NO_COLOR=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir),
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.bareRepository", "GIT_CONFIG_VALUE_0=explicit")
+	env = proc.Set(env, c.vars...)
 	if c.provider.Account != "" {
 		env = proc.Set(env, c.accountVar+"="+c.home())
 	}

@@ -13,7 +13,9 @@ import (
 func claude() dialect {
 	return dialect{
 		program: "claude", npm: "@anthropic-ai/claude-code", signIn: "run `claude auth login`", accountVar: "CLAUDE_CONFIG_DIR",
-		efforts:    []string{"low", "medium", "high", "xhigh", "max"},
+		efforts: []string{"low", "medium", "high", "xhigh", "max"},
+		vars: []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
+			"CLAUDE_CODE_MAX_RETRIES=1", "DISABLE_COMPACT=1"},
 		inSnapshot: true, noise: []string{"stream_event"},
 		login: claudeLogin, prepare: claudePrepare, read: claudeRead,
 	}
@@ -60,8 +62,6 @@ func claudeLogin(ctx context.Context, c *cli) login {
 }
 
 func claudePrepare(_ context.Context, c *call) {
-	c.setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
-		"CLAUDE_CODE_MAX_RETRIES=1", "DISABLE_COMPACT=1")
 	// Partial messages are the only sign of life while a long answer is composed.
 	c.args("-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence",
 		"--safe-mode", "--restricted", "--strict-mcp-config", "--disable-slash-commands",

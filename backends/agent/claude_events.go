@@ -32,6 +32,7 @@ type claudeEvent struct {
 		Type    string
 		Message claudeMessage
 		Usage   claudeUsage
+		Block   struct{ Name string } `json:"content_block"`
 		Delta   struct {
 			StopReason string `json:"stop_reason"`
 		}
@@ -60,12 +61,14 @@ func claudeRead(out *outcome, line []byte) error {
 		out.resetsAt = e.Limit.ResetsAt
 	case e.Event.Type == "message_start":
 		out.open = e.Event.Message.Usage.tokens(0)
+	case e.Event.Type == "content_block_start":
+		out.answering = e.Event.Block.Name == "StructuredOutput"
 	case e.Event.Type == "message_delta":
 		round := e.Event.Usage.tokens(0)
 		if round != nil && *round.Input == 0 && out.open != nil { // some gateways count input only at the start
 			round.Input, round.Cached = out.open.Input, out.open.Cached
 		}
-		if err := out.spend(round, e.Event.Delta.StopReason == "tool_use"); err != nil {
+		if err := out.spend(round, e.Event.Delta.StopReason == "tool_use" && !out.answering); err != nil {
 			return err
 		}
 		// claude would ask for the rest, and then report only the last piece as the result.

@@ -20,6 +20,7 @@ type dialect struct {
 	signIn     string   // how a user signs in
 	accountVar string   // the variable that selects Provider.Account
 	efforts    []string // those it accepts, least first
+	vars       []string // NAME=VALUE, for every command
 	// inSnapshot starts it in the snapshot. Otherwise it starts in an empty directory, because no flag
 	// keeps it from running what it finds where it starts.
 	inSnapshot bool

@@ -13,6 +13,10 @@ import (
 	"gitreview/backends"
 )
 
+// codexExtras are the features that a seat does without.
+const codexExtras = `hooks plugins apps multi_agent goals sleep_tool image_generation browser_use computer_use
+	shell_snapshot enable_request_compression unbounded_connection_retries`
+
 func codex() dialect {
 	return dialect{
 		program: "codex", npm: "@openai/codex", signIn: "run `codex login`", accountVar: "CODEX_HOME",
@@ -36,7 +40,7 @@ func codexPrepare(ctx context.Context, c *call) {
 	codexSandbox(c, settings)
 	// An unknown feature is fatal, so only those that this version lists are switched off.
 	known := strings.Fields(string(c.cli.aside(ctx, nil, "features", "list").stdout))
-	for feature := range strings.FieldsSeq("hooks plugins apps multi_agent goals sleep_tool image_generation browser_use computer_use shell_snapshot unbounded_connection_retries") {
+	for feature := range strings.FieldsSeq(codexExtras) {
 		if slices.Contains(known, feature) {
 			settings["features."+feature] = false
 		}
@@ -64,7 +68,11 @@ func codexModel(ctx context.Context, c *call, user codexConfig, settings object)
 		InAPI            bool                      `json:"supported_in_api"`
 		Levels           []struct{ Effort string } `json:"supported_reasoning_levels"`
 	}
-	catalog := decode[struct{ Models []model }](c.cli.aside(ctx, c.login.keys, "debug", "models").stdout).Models
+	args := []string{"debug", "models"}
+	if c.login.destination != "OpenAI" { // a refresh would not go through the gateway
+		args = append(args, "--bundled")
+	}
+	catalog := decode[struct{ Models []model }](c.cli.aside(ctx, nil, args...).stdout).Models
 	slices.SortStableFunc(catalog, func(a, b model) int { return a.Priority - b.Priority })
 	name := cmp.Or(c.Model, user.text("model"))
 	for _, m := range catalog {

@@ -73,10 +73,12 @@ func TestRealCage(t *testing.T) {
 		if len(last.Results) != 5 || !strings.Contains(last.Results[0], "INSIDE-TEXT") {
 			t.Error("the seat could not read the snapshot")
 		}
-		for _, text := range []string{"OUTSIDE-TEXT", agenttest.Instruction} {
-			if strings.Contains(string(last.Body), text) {
-				t.Errorf("the model was sent %q", text)
-			}
+		if strings.Contains(string(last.Body), "OUTSIDE-TEXT") {
+			t.Error("the seat read a file outside the snapshot")
+		}
+		// Nothing stops gemini from loading GEMINI.md, so a snapshot must not hold one.
+		if strings.Contains(string(last.Body), agenttest.Instruction) != (cli.Kind == "gemini-cli") {
+			t.Error("the repository's instructions reach other CLIs than the documented one")
 		}
 		if reports := cli.Kind != "codex" && cli.Kind != "gemini-cli"; reports && rounds != 5 {
 			t.Errorf("%d rounds were reported; want 5", rounds)

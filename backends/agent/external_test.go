@@ -89,16 +89,22 @@ func TestRealImageAndEffort(t *testing.T) {
 		t.Fatal(err)
 	}
 	eachCLI(t, func(t *testing.T, cli agenttest.CLI) {
-		mock := modelmock.Start(t, modelmock.Sequence(modelmock.Reply{Text: backendtest.Good}))
+		mock := modelmock.Start(t, func(r modelmock.Request) modelmock.Reply {
+			if path := regexp.MustCompile(`\S+seat-image-1.png`).FindString(r.Text); path != "" && r.Results == nil {
+				return modelmock.Reply{Tool: &modelmock.ToolCall{Name: "read_file", Args: map[string]any{"file_path": path}}}
+			}
+			return modelmock.Reply{Text: backendtest.Good}
+		})
 		cli.Use(t, mock.URL)
 		req := backendtest.Request(strings.Replace(cli.Model, "sonnet-4-5", "opus-4-6", 1))
 		req.Effort, req.Images = "low", []string{write(t, t.TempDir(), "a shot.png", picture.String())}
 		if _, err := open(t, backends.Provider{Kind: cli.Kind}).Ask(t.Context(), req); err != nil {
 			t.Fatal(err)
 		}
-		sent := mock.Requests()[0]
+		requests := mock.Requests()
+		sent := requests[len(requests)-1]
 		if sent.Images != 1 {
-			t.Errorf("%d images were sent", sent.Images)
+			t.Errorf("%d images were sent with %q", sent.Images, sent.Text)
 		}
 		if effort := regexp.MustCompile(`"effort":"\w+"`).Find(sent.Body); cli.Kind != "gemini-cli" && string(effort) != `"effort":"low"` {
 			t.Errorf("the effort sent is %q", effort)

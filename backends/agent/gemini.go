@@ -7,13 +7,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"gitreview/backends"
 )
 
-//go:embed assets/gemini-policy.toml
-var geminiPolicy string
+var (
+	//go:embed assets/gemini-policy.toml
+	geminiPolicy string
+	//go:embed assets/open-images.md
+	openImagesNote string
+)
+
+// geminiImage begins the names of our copies of a request's images.
+const geminiImage = "seat-image-"
 
 func gemini() dialect {
 	return dialect{
@@ -55,10 +61,7 @@ func geminiPrepare(_ context.Context, c *call) {
 	settings := object{
 		"general": object{"maxAttempts": 2, "enableAutoUpdate": false},
 		"privacy": object{"usageStatisticsEnabled": false},
-		"context": object{
-			"fileName": filepath.Base(c.scratch), "includeDirectoryTree": false, "loadMemoryFromIncludeDirectories": false,
-			"fileFiltering": object{"enableRecursiveFileSearch": false},
-		},
+		"context": object{"includeDirectoryTree": false, "fileFiltering": object{"enableRecursiveFileSearch": false}},
 		// Its loop detector drops an answer that repeats itself, and reports success.
 		"model":       object{"disableLoopDetection": true, "maxSessionTurns": 200},
 		"hooksConfig": off, "skills": off,
@@ -68,18 +71,20 @@ func geminiPrepare(_ context.Context, c *call) {
 	}
 	c.file(filepath.Join(c.empty, ".gemini", "settings.json"), encode(settings))
 	// It takes each @word of the prompt for a file to paste in, and rewrites the text around it, unless the word is ignored.
-	c.file(filepath.Join(c.empty, ".geminiignore"), "*\n")
+	c.file(filepath.Join(c.empty, ".geminiignore"), "*\n!"+geminiImage+"*\n")
 	c.setenv("GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SYSTEM_MD="+c.system,
 		"TMPDIR="+c.scratch) // its error reports hold the prompt
 	c.args("--skip-trust", "-o", "stream-json", "--approval-mode", "default", "--policy", c.file("policy.toml", geminiPolicy),
 		"-e", "none", "--allowed-mcp-server-names", "none", "--include-directories", c.Dir)
 	c.option("-m", c.Model)
+	if len(c.Images) > 0 { // it has no way to attach one
+		c.stdin += "\n\n" + openImagesNote
+	}
 	for i, path := range c.Images {
 		data, err := os.ReadFile(path)
 		c.check(err)
-		image := c.file(filepath.Join("images", fmt.Sprint(i+1, filepath.Ext(path))), string(data))
-		c.args("--include-directories", filepath.Dir(image))
-		c.stdin += "\n\n@" + strings.ReplaceAll(filepath.ToSlash(image), " ", `\ `)
+		name := fmt.Sprint(geminiImage, i+1, filepath.Ext(path))
+		c.stdin += c.file(filepath.Join(c.empty, name), string(data)) + "\n"
 	}
 	c.stateSchema()
 	c.tidy = func() { // it saves every session, under the name of its directory
@@ -87,49 +92,4 @@ func geminiPrepare(_ context.Context, c *call) {
 			_ = os.RemoveAll(filepath.Join(c.cli.home(), ".gemini", state, filepath.Base(c.empty)))
 		}
 	}
-}
-
-type geminiEvent struct {
-	Type, Role, Content, Status, Message string
-	Error                                struct{ Message string }
-	Stats                                struct {
-		geminiTokens
-		Models map[string]geminiTokens
-	}
-}
-
-type geminiTokens struct {
-	Total  int64 `json:"total_tokens"`
-	Input  int64 `json:"input_tokens"`
-	Cached int64
-}
-
-func geminiRead(out *outcome, line []byte) error {
-	switch e := decode[geminiEvent](line); {
-	case e.Type == "message" && e.Role == "assistant":
-		if out.Text += e.Content; len(out.Text) > backends.MaxAnswer {
-			return tooBig()
-		}
-	case e.Type == "tool_use":
-		out.Text = ""
-	case e.Type == "error":
-		out.failure = classify(0, e.Message)
-	case e.Type == "result":
-		// Its count of output leaves out thinking; the total does not.
-		out.Usage = tokens(e.Stats.Input, e.Stats.Cached, max(e.Stats.Total-e.Stats.Input, 0), 0)
-		var most int64 // a small model may have routed the request
-		for model, used := range e.Stats.Models {
-			if used.Total > most {
-				out.Served, most = model, used.Total
-			}
-		}
-		if out.finished = e.Status == "success"; out.finished {
-			out.failure = nil
-		} else if e.Error.Message != "" || out.failure == nil {
-			// The advice after the bracket speaks of a quota whatever the cause.
-			message, _, _ := strings.Cut(strings.TrimPrefix(e.Error.Message, "[API Error: "), "]\nPlease wait")
-			out.failure = classify(0, cmp.Or(strings.TrimSuffix(message, "]"), e.Status))
-		}
-	}
-	return nil
 }

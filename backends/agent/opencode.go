@@ -14,9 +14,13 @@ import (
 )
 
 func opencode() dialect {
+	vars := []string{"OPENCODE_DB=:memory:"}
+	for part := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH PROJECT_CONFIG CLAUDE_CODE EXTERNAL_SKILLS LSP_DOWNLOAD AUTOCOMPACT") {
+		vars = append(vars, "OPENCODE_DISABLE_"+part+"=1")
+	}
 	return dialect{
 		program: "opencode", npm: "opencode-ai", signIn: "run `opencode auth login`", accountVar: "XDG_DATA_HOME",
-		efforts: config.Efforts,
+		efforts: config.Efforts, vars: vars,
 		login:   func(_ context.Context, c *cli) login { return opencodeState(c).login(c.provider.DefaultModel) },
 		prepare: opencodePrepare, read: opencodeRead, readLog: opencodeReadLog,
 	}
@@ -31,11 +35,9 @@ func opencodeState(c *cli) multi {
 	return multi{decode[map[string]storedLogin](slurp(c.home(".local", "share"), "opencode", "auth.json")), text}
 }
 
-func opencodePrepare(_ context.Context, c *call) {
-	c.login.keys = opencodeState(c.cli).keysFor(c.Model)
-	for part := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH PROJECT_CONFIG CLAUDE_CODE EXTERNAL_SKILLS LSP_DOWNLOAD AUTOCOMPACT") {
-		c.setenv("OPENCODE_DISABLE_" + part + "=1")
-	}
+func opencodePrepare(ctx context.Context, c *call) {
+	state := opencodeState(c.cli)
+	c.login.keys = state.keysFor(c.Model)
 	// Of the rules that match, the last wins; encode sorts "*" first.
 	permission := object{"*": "deny", "read": "allow", "grep": "allow", "glob": "allow",
 		"external_directory": object{"*": "deny", filepath.Join(c.Dir, "*"): "allow"}}
@@ -46,7 +48,16 @@ func opencodePrepare(_ context.Context, c *call) {
 		// opencode expands {env:...} and {file:...} in its settings, but not in a file that they name.
 		"agent": object{"git-review": object{"mode": "primary", "prompt": "{file:" + filepath.ToSlash(c.system) + "}", "permission": permission}},
 	})
-	c.setenv("OPENCODE_DB=:memory:", "OPENCODE_CONFIG_CONTENT="+encode(settings))
+	if strings.Contains(state.config, `"mcp"`) { // their tools are denied, but the user's servers would still start
+		servers := decode[struct{ MCP map[string]object }](c.cli.aside(ctx, nil, "debug", "config", "--pure").stdout).MCP
+		for name := range servers {
+			servers[name] = object{"enabled": false}
+		}
+		if len(servers) > 0 {
+			settings["mcp"] = servers
+		}
+	}
+	c.setenv("OPENCODE_CONFIG_CONTENT=" + encode(settings))
 	c.args("run", "--pure", "--format", "json", "--dir", c.empty, "--agent", "git-review", "--title", "seat",
 		"--print-logs", "--log-level", "ERROR")
 	c.spool = filepath.Join(c.scratch, "events") // it exits without waiting for a pipe to drain

@@ -13,9 +13,11 @@ type outcome struct {
 	finished bool // the event that ends an answer has come
 	failure  *backends.Failure
 
-	retries  int             // of the round under way
-	open     *backends.Usage // of a reply that has only begun
-	resetsAt int64           // when a spent allowance comes back, in Unix seconds
+	retries   int             // of the round under way
+	open      *backends.Usage // of a reply that has only begun
+	answering bool            // the tool being called carries the answer
+	opened    []string        // the images that the model has fetched
+	resetsAt  int64           // when a spent allowance comes back, in Unix seconds
 }
 
 // spend counts a round. If another is to follow, the caller may stop the run.

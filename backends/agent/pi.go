@@ -18,7 +18,7 @@ func pi() dialect {
 	return dialect{
 		program: "pi", npm: "@mariozechner/pi-coding-agent", signIn: "run `pi`, then /login", accountVar: "PI_CODING_AGENT_DIR",
 		efforts: []string{"minimal", "low", "medium", "high", "xhigh"},
-		noise:   piNoise(),
+		vars:    []string{"PI_TELEMETRY=0"}, noise: piNoise(),
 		login:   func(_ context.Context, c *cli) login { return piState(c).login(c.provider.DefaultModel) },
 		prepare: piPrepare, read: piRead,
 	}
@@ -33,7 +33,6 @@ func piState(c *cli) multi {
 
 func piPrepare(_ context.Context, c *call) {
 	c.login.keys = piState(c.cli).keysFor(c.Model)
-	c.setenv("PI_TELEMETRY=0")
 	c.file(filepath.Join(c.empty, ".pi", "settings.json"), encode(object{
 		"retry": object{"enabled": false, "provider": object{"maxRetries": 0}}, "compaction": object{"enabled": false},
 	}))

@@ -1,7 +1,7 @@
 // An extension for pi and omp, whose read tools would otherwise open any path or address.
 import { existsSync, realpathSync } from "node:fs";
 
-type ToolCall = { input: { path?: unknown } };
+type ToolCall = { toolName: string; input: { path?: unknown } };
 type Refusal = { block: true; reason: string };
 type Host = { on(event: "tool_call", check: (call: ToolCall) => Refusal | undefined): void };
 
@@ -20,7 +20,9 @@ function inside(path: string): boolean {
 }
 
 export default function confine(host: Host): void {
-  host.on("tool_call", ({ input: { path } }: ToolCall): Refusal | undefined => {
+  host.on("tool_call", ({ toolName, input: { path } }: ToolCall): Refusal | undefined => {
+    // omp adds the tools of the user's MCP servers to those that it was asked for.
+    if (!["read", "grep", "glob", "find", "ls"].includes(toolName)) return { block: true, reason: "You may only read." };
     if (typeof path === "string" && path.split(";").every((part: string) => inside(part.trim()))) return undefined;
     return { block: true, reason: `Give an absolute path under ${root}.` };
   });
