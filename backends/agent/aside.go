@@ -78,7 +78,7 @@ func (a aside) unclear(found login) login {
 	case a.status == 126, a.status == 127:
 		found.detail = "cannot start: " + oneLine(a.stderr)
 	case strings.Contains(said, "not logged in"), signedOut().MatchString(said), a.status == 1 && said == "":
-		found.detail = "not signed in"
+		// A plain "no", which Probe words.
 	default:
 		found.ready, found.detail = true, "installed; its login could not be checked"
 	}

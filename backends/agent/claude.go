@@ -26,9 +26,9 @@ func claudeSettings(c *cli) []byte { return slurp(c.home(".claude"), "settings.j
 func claudeLogin(ctx context.Context, c *cli) login {
 	own := decode[struct{ Env map[string]string }](claudeSettings(c)).Env
 	baseURL := cmp.Or(own["ANTHROPIC_BASE_URL"], os.Getenv("ANTHROPIC_BASE_URL"))
-	found := login{destination: gateway(baseURL, "Anthropic"), keys: []string{"ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"}}
+	found := login{destination: gateway(baseURL, "Anthropic")}
 	if c.provider.Account == "" { // a token would put every account on one login
-		found.keys = append(found.keys, "CLAUDE_CODE_OAUTH_TOKEN")
+		found.keys = []string{"CLAUDE_CODE_OAUTH_TOKEN"}
 	}
 	// A key silently wins over a subscription, so the question is put without one.
 	asked := c.aside(ctx, found.keys, "auth", "status")
@@ -36,29 +36,24 @@ func claudeLogin(ctx context.Context, c *cli) login {
 		LoggedIn                              bool
 		AuthMethod, APIProvider, APIKeySource string
 	}](asked.stdout)
-	if status.AuthMethod != "third_party" {
-		found.keys = found.keys[2:]
-	}
+	storedKey := status.APIKeySource != "" || strings.Contains(status.AuthMethod, "key") || own["ANTHROPIC_AUTH_TOKEN"] != ""
 	key := firstSet("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY")
+	gatewayToken := key == "ANTHROPIC_AUTH_TOKEN" && baseURL != ""
 	switch {
 	case status.AuthMethod == "third_party":
-		found.ready, found.detail = true, "uses "+status.APIProvider
-		found.destination, found.billing = status.APIProvider, backends.Billed
-		return found
-	case own["ANTHROPIC_AUTH_TOKEN"] != "":
-		return found.billed("its settings")
-	case key == "ANTHROPIC_AUTH_TOKEN" && baseURL != "": // the gateway's own credential
-	case status.LoggedIn && (status.APIKeySource != "" || strings.Contains(status.AuthMethod, "key")):
-		if key == "" {
-			return found.billed("its settings")
+		return login{
+			ready: true, detail: "uses " + status.APIProvider, destination: status.APIProvider, billing: backends.Billed,
+			keys: []string{"ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"},
 		}
-	case status.LoggedIn:
+	case status.LoggedIn && !storedKey && !gatewayToken:
 		return found.subscription()
-	case key == "":
-		return asked.unclear(found)
+	case key != "" && own["ANTHROPIC_AUTH_TOKEN"] == "":
+		found.keys = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"}
+		return found.billed(key)
+	case storedKey:
+		return found.billed("its settings")
 	}
-	found.keys = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"}
-	return found.billed(key)
+	return asked.unclear(found)
 }
 
 func claudePrepare(_ context.Context, c *call) {

@@ -82,6 +82,9 @@ func codexLogin(ctx context.Context, c *cli) login {
 		return found.subscription()
 	case asked.status == 0 && strings.Contains(said, "API key"):
 		return found.billed("its login")
+	case asked.status == 0 && strings.HasPrefix(said, "Logged in"):
+		found.ready, found.detail = true, "signed in"
+		return found
 	case key != "":
 		found.keys = append([]string{key}, found.keys...)
 		return found.billed(key)

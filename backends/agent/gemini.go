@@ -70,6 +70,8 @@ func geminiPrepare(_ context.Context, c *call) {
 		settings["security"] = object{"auth": object{"selectedType": "gemini-api-key"}}
 	}
 	c.file(filepath.Join(c.empty, ".gemini", "settings.json"), encode(settings))
+	// It obeys the first .env above where it starts, which in a shared temporary directory could be anyone's.
+	c.file(filepath.Join(".gemini", ".env"), cmp.Or(string(slurp(c.cli.home(), ".gemini", ".env")), string(slurp(c.cli.home(), ".env"))))
 	// It takes each @word of the prompt for a file to paste in, and rewrites the text around it, unless the word is ignored.
 	c.file(filepath.Join(c.empty, ".geminiignore"), "*\n!"+geminiImage+"*\n")
 	c.setenv("GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SYSTEM_MD="+c.system,

@@ -24,8 +24,9 @@ func kept() *syscall.SysProcAttr {
 func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
 // killOrphans kills our children, whereupon theirs become ours, until there are none.
+// It gives up on one that it may not kill, such as a setuid program.
 func killOrphans() {
-	for {
+	for deadline := time.Now().Add(drainLimit); time.Now().Before(deadline); {
 		switch ended, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); {
 		case errors.Is(err, syscall.ECHILD):
 			return
