@@ -111,12 +111,15 @@ func (h *hashed) around(i int) (marks []string) {
 // Anchor ties a finding to the lines [start, end], counted from 1, of a file's new content; 0 for no lines.
 func (j *Judge) Anchor(f Step, start, end int) Anchor {
 	a := Anchor{Path: f.Path, State: f.New, Start: start, End: end}
-	if start == 0 && f.New != Absent {
+	if f.New == Absent {
+		a.Places = j.places(f, change.Edit{}, true)
+	}
+	if start == 0 || f.New == Absent {
 		return a
 	}
 	h, d := j.hash(f.New), j.Diff(f)
 	var flagged []int
-	for i := max(start, 1) - 1; i < min(end, len(h.marks)); i++ {
+	for i := start - 1; i < min(end, len(h.marks)); i++ {
 		if h.marks[i] != "" {
 			flagged = append(flagged, i)
 		}
@@ -146,7 +149,7 @@ func (j *Judge) Anchor(f Step, start, end int) Anchor {
 func editsAt(d change.Diff, start, end int) (edits []change.Edit) {
 	for _, margin := range []int{0, nearby} {
 		for _, e := range d.Edits {
-			if e.Near(start, end, margin) || len(d.New) == 0 {
+			if e.Near(start, end, margin) {
 				edits = append(edits, e)
 			}
 		}

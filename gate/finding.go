@@ -40,6 +40,14 @@ const BuiltIn = "builtin"
 // Automatic says whether a built-in check raised the finding. Such a one is open for as long as the check fires.
 func (f Finding) Automatic() bool { return len(f.Sources) > 0 && f.Sources[0].Model == BuiltIn }
 
+// Weight is the priority at which an open finding counts: one that does not block is P2 at most.
+func (f Finding) Weight() int {
+	if f.Blocking {
+		return max(f.Priority, 0)
+	}
+	return min(max(f.Priority, 2), 3)
+}
+
 // Select returns the findings that pass a test; never nil.
 func Select(findings []Finding, test func(Finding) bool) []Finding {
 	return slices.DeleteFunc(append([]Finding{}, findings...), func(f Finding) bool { return !test(f) })
@@ -94,6 +102,24 @@ func Summarize(d Dossier) Finding {
 	}
 	f.Blocking = f.State == Open && f.Severe
 	return f
+}
+
+// Recall is Summarize for a finding that applies to no change at hand. It is fixed if it was wherever it was last seen.
+func Recall(d Dossier) Finding {
+	f, superseded := Summarize(d), d.superseded()
+	for i, fix := range d.Fixes {
+		contested := func(a Anchor) bool { return a.Open && a.Tree == fix.Tree || slices.Contains(a.Voids, fix.ID) }
+		if f.State == Open && !superseded[fix.ID] && !slices.ContainsFunc(d.Anchors, contested) {
+			f.close(&d.Fixes[i])
+		}
+	}
+	return f
+}
+
+func (f *Finding) close(fix *Fix) {
+	if f.fix = fix; fix != nil {
+		f.State, f.Blocking, f.Note = Fixed, false, fix.Model+": "+fix.Reason
+	}
 }
 
 // first orders what is true before what is false.

@@ -180,9 +180,7 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 		f.LineStart, f.LineEnd, intact = j.locate(best.Anchor, t.New)
 	}
 	if f.State == Open {
-		if f.fix = j.holdingFix(f); f.fix != nil {
-			f.State, f.Blocking, f.Note = Fixed, false, f.fix.Model+": "+f.fix.Reason
-		}
+		f.close(j.holdingFix(f))
 	}
 	// Only an open blocker haunts a place. Anything else is left behind with the lines that it was about.
 	f.Stale = !f.Severe && (!intact || holds[0].how == samePlace)
@@ -210,6 +208,9 @@ func (j *Judge) inBase(f Finding) bool {
 
 func (j *Judge) match(a Anchor, t trail) (how int, ok bool) {
 	samePath := a.Path == t.Path || a.Path == t.From
+	if samePath && a.State == Absent && t.New == Absent {
+		return atContent, true
+	}
 	if t.contents[a.State.ID()] && (samePath || j.moved(a, t)) {
 		if a.State.ID() == t.New.ID() {
 			return atContent, true

@@ -30,10 +30,8 @@ func Rate(findings []Finding) Rating {
 		if f.State != Open || f.Confidence < Confident {
 			continue
 		}
-		priority := max(f.Priority, 2)
-		if f.Blocking {
-			priority, limit = f.Priority, min(limit, []float64{2.4, 3.4}[f.Priority])
-		}
+		priority := f.Weight()
+		limit = min(limit, []float64{2.4, 3.4, 5, 5}[priority])
 		d := &r.Dimensions[slices.IndexFunc(r.Dimensions, func(d Dimension) bool {
 			return slices.ContainsFunc(f.Sources, func(s Source) bool { return dimension(f, s) == d.Name })
 		})]

@@ -1,5 +1,7 @@
 package gate
 
+import "strconv"
+
 // Records is the notes, looked up by key.
 type Records interface {
 	// Credits returns what a step has earned. With ErrDoubt it also returns those that it could read.
@@ -61,6 +63,14 @@ type Claim struct {
 	LineStart  int     `json:"line_start"`
 	LineEnd    int     `json:"line_end"`
 	Evidence   string  `json:"evidence"`
+}
+
+// Where returns "file:line", or the file alone.
+func (c Claim) Where() string {
+	if c.LineStart == 0 {
+		return string(c.File)
+	}
+	return string(c.File) + ":" + strconv.Itoa(c.LineStart)
 }
 
 // Confident is the confidence from which a finding, or a refutation, counts.

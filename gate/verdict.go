@@ -100,6 +100,17 @@ func (j *Judge) Cover(q Question, f Step, enough func(Cover) bool) Cover {
 	return c
 }
 
+// Seen returns a verdict with each file's whole cover. Decide stops looking at enough; a report says all.
+func (j *Judge) Seen(q Question, v Verdict) Verdict {
+	v.Files = slices.Clone(v.Files)
+	for i, f := range q.Change.Files {
+		if state := v.Files[i].State; state != Skipped && state != Unchanged {
+			v.Files[i].Cover = j.Cover(q, f, func(Cover) bool { return false })
+		}
+	}
+	return v
+}
+
 // Unchanged says whether a file of a commit holds nothing of the user's own.
 func (j *Judge) Unchanged(q Question, f Step) bool {
 	if q.Ship {

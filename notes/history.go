@@ -35,6 +35,9 @@ type Iteration struct {
 	Seats []SeatUse `json:"seats"`
 }
 
+// TimeFormat is how records write a time, always in UTC.
+const TimeFormat = "2006-01-02T15:04:05.000Z"
+
 // SeatUse is how one seat fared, without a provider's words, which may name things on this machine.
 type SeatUse struct {
 	Model   string          `json:"model"`

@@ -89,7 +89,7 @@ const crowded = 64
 // locate follows a note's id down the tree, whatever fan-out each level has.
 func (s *Store) locate(id string) (at location, err error) {
 	dir := ""
-	for tree, rest := s.tip, id; tree != ""; dir, rest = dir+rest[:2]+"/", rest[2:] {
+	for tree, rest := s.tip, id; tree != "" && len(rest) >= 2; dir, rest = dir+rest[:2]+"/", rest[2:] {
 		blob, entries, err := s.repo.Child(tree, rest)
 		if err != nil {
 			return at, fmt.Errorf("read the notes: %w; run git fsck", err)

@@ -125,7 +125,9 @@ func (r *Repo) Build(from string, edit func(*Scratch) error) (string, error) {
 }
 
 // IndexTree stores what is staged as a tree, without taking the index's lock.
-func (r *Repo) IndexTree() (string, error) { return r.Build(Index, func(*Scratch) error { return nil }) }
+func (r *Repo) IndexTree() (string, error) {
+	return r.Build(Index, func(*Scratch) error { return nil })
+}
 
 // Untracked lists the files that git neither tracks nor ignores; a wholly untracked directory is named once.
 func (r *Repo) Untracked() ([]string, error) {

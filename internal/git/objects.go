@@ -28,7 +28,9 @@ type Object struct {
 }
 
 // Read returns an object by id, ref or revision. One that is not there is fs.ErrNotExist.
-func (r *Repo) Read(name string) (Object, error) { return r.reader.ask("contents", name, math.MaxInt64) }
+func (r *Repo) Read(name string) (Object, error) {
+	return r.reader.ask("contents", name, math.MaxInt64)
+}
 
 // ReadAtMost is Read, but keeps only the first bytes of the object.
 func (r *Repo) ReadAtMost(name string, limit int64) (Object, error) {

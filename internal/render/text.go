@@ -67,7 +67,9 @@ func Some[S ~string](names []S, most int) string {
 
 // Arg quotes a word, if it needs it, for a command that the user may paste into a shell.
 func Arg(s string) string {
-	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:@+=,", r) }
+	plain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:@+=,", r)
+	}
 	if s != "" && strings.TrimFunc(s, plain) == "" {
 		return s
 	}
@@ -76,3 +78,20 @@ func Arg(s string) string {
 
 // Short abbreviates an object id.
 func Short(id string) string { return id[:min(len(id), 10)] }
+
+// JSON escapes what the encoder leaves in strings and a terminal would still act on. The value is unchanged.
+func JSON(encoded string) string {
+	risky := func(r rune) bool { return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+	if !strings.ContainsFunc(encoded, risky) {
+		return encoded
+	}
+	var b strings.Builder
+	for _, r := range encoded {
+		if risky(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

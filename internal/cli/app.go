@@ -1,0 +1,110 @@
+// Package cli owns the command line. Each command parses, makes one call, and renders.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"gitreview/internal/checks"
+	"gitreview/internal/fault"
+	"gitreview/internal/proc"
+	"gitreview/internal/render"
+)
+
+// App is the program's surroundings.
+type App struct {
+	Version        string
+	Stdin          *os.File
+	Stdout, Stderr io.Writer
+}
+
+// commands lists every command, in the order of the help.
+func commands() []*command {
+	return []*command{
+		diffCommand(), checkCommand(), checkpointCommand(),
+		statusCommand(), showCommand(), logCommand(), taskCommand(), dismissCommand(), reopenCommand(),
+		installCommand(), uninstallCommand(), hookCommand(), configCommand(),
+	}
+}
+
+// command is one verb.
+type command struct {
+	name, args, summary string
+	about               string // more than the summary, for its own help
+	flags               []cli.Flag
+	maxArgs             int  // -1 for any number
+	paths               bool // it takes paths after --
+	run                 func(*call) error
+	sub                 []*command
+}
+
+// Run runs a command line, without the program's name, and returns the exit code.
+func (a *App) Run(ctx context.Context, args []string) int {
+	c := &call{App: a, ctx: ctx, args: args}
+	err := a.dispatch(c)
+	if err = errors.Join(err, c.finish(err)); err == nil {
+		return 0
+	}
+	a.complain(err)
+	return int(fault.KindOf(err))
+}
+
+func (a *App) dispatch(c *call) error {
+	if os.Getenv(proc.SeatMarker) != "" {
+		return fault.Refused.Errorf("a reviewer may not start git review; answer from what you were shown")
+	}
+	if len(c.args) > 1 && c.args[0] == "hook" && c.args[1] != "-h" && c.args[1] != "--help" { // every commit waits for this, so it builds no parser
+		return runHook(c, c.args[1])
+	}
+	root := rootCommand()
+	line, err := arrange(root, c.args)
+	if err != nil {
+		return err
+	}
+	c.paths = line.paths
+	top := c.build(root)
+	app := &cli.App{
+		Name: "git review", HelpName: "git review", Usage: root.summary, UsageText: root.args, Description: root.about,
+		Flags: top.Flags, Commands: top.Subcommands, Action: top.Action, OnUsageError: top.OnUsageError,
+		Writer: a.Stdout, ErrWriter: a.Stderr, HideVersion: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	return app.RunContext(c.ctx, append([]string{app.Name}, line.words...))
+}
+
+// build turns a command into the parser's form.
+func (c *call) build(cmd *command) *cli.Command {
+	built := &cli.Command{
+		Name: cmd.name, Usage: cmd.summary, ArgsUsage: cmd.args, Description: cmd.about, Flags: cmd.allFlags(), HideHelpCommand: true,
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return fault.Usage.Errorf("%w; see -h", err) },
+		Action: func(parsed *cli.Context) error {
+			c.flags = parsed
+			if cmd.run == nil {
+				_ = cli.ShowSubcommandHelp(parsed)
+				return fault.Usage.Silent()
+			}
+			if err := c.begin(); err != nil {
+				return err
+			}
+			return cmd.run(c)
+		},
+	}
+	for _, sub := range cmd.sub {
+		built.Subcommands = append(built.Subcommands, c.build(sub))
+	}
+	return built
+}
+
+// complain prints an error as one line.
+func (a *App) complain(err error) {
+	if text := errorLine(err); text != "" {
+		_, _ = fmt.Fprintf(a.Stderr, "git review: %s\n", text)
+	}
+}
+
+func errorLine(err error) string { return render.Line(checks.Mask("", err.Error())) }

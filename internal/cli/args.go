@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gitreview/internal/fault"
+)
+
+// line is a command line in the order that the parser needs.
+type line struct {
+	words []string // the command, its flags, "--", its arguments
+	paths []string
+}
+
+// arrange lets flags stand anywhere, as in git. The parser alone would take those after an argument for arguments.
+func arrange(root *command, args []string) (l line, err error) {
+	cmd, names, rest := resolve(root, args)
+	var flags, positional []string
+	for i := 0; i < len(rest); i++ {
+		word := rest[i]
+		if word == "--" {
+			l.paths = rest[i+1:]
+			break
+		}
+		if !isFlag(word) {
+			positional = append(positional, word)
+			continue
+		}
+		name, value, hasValue := splitFlag(word, cmd.allFlags())
+		if name == "h" || name == "help" {
+			return line{words: append(names, "--help")}, nil
+		}
+		takes, known := takesValue(cmd.allFlags(), name)
+		switch {
+		case !known:
+			return l, unknownFlag(cmd, names, word)
+		case takes && !hasValue && i+1 == len(rest):
+			return l, fault.Usage.Errorf("%s needs a value; see %s -h", word, spelled(names))
+		case takes && !hasValue:
+			i++
+			value, hasValue = rest[i], true
+		}
+		if word = "--" + name; hasValue {
+			word += "=" + value
+		}
+		flags = append(flags, word)
+	}
+	if !cmd.paths {
+		positional, l.paths = append(positional, l.paths...), nil
+	}
+	if cmd.maxArgs >= 0 && len(positional) > cmd.maxArgs {
+		return l, unexpected(cmd, names, positional[cmd.maxArgs])
+	}
+	l.words = slices.Concat(names, flags, []string{"--"}, positional)
+	return l, nil
+}
+
+// resolve takes the command's names out of a line. "help COMMAND" is "COMMAND -h".
+func resolve(root *command, args []string) (cmd *command, names, rest []string) {
+	cmd = root
+	for i := 0; i < len(args); i++ {
+		word := args[i]
+		sub := slices.IndexFunc(cmd.sub, func(c *command) bool { return c.name == word })
+		switch {
+		case sub >= 0:
+			cmd, names = cmd.sub[sub], append(names, word)
+		case word == "help" && cmd == root:
+			rest = append(rest, "-h")
+		case word == "--" || !isFlag(word):
+			return cmd, names, append(rest, args[i:]...)
+		default:
+			rest = append(rest, word)
+			flags := cmd.flagsBelow()
+			if name, _, hasValue := splitFlag(word, flags); !hasValue && i+1 < len(args) {
+				if takes, _ := takesValue(flags, name); takes {
+					i++
+					rest = append(rest, args[i])
+				}
+			}
+		}
+	}
+	return cmd, names, rest
+}
+
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+// splitFlag reads --name, --name=value, -n and -nvalue.
+func splitFlag(word string, flags []cli.Flag) (name, value string, hasValue bool) {
+	name, value, hasValue = strings.Cut(strings.TrimLeft(word, "-"), "=")
+	if _, known := takesValue(flags, name); !known && word[1] != '-' {
+		if takes, _ := takesValue(flags, word[1:2]); takes {
+			return word[1:2], word[2:], true
+		}
+	}
+	return name, value, hasValue
+}
+
+func takesValue(flags []cli.Flag, name string) (takes, known bool) {
+	for _, f := range flags {
+		if slices.Contains(f.Names(), name) {
+			return f.(cli.DocGenerationFlag).TakesValue(), true
+		}
+	}
+	return false, false
+}
+
+func (c *command) allFlags() []cli.Flag { return slices.Concat(c.flags, sharedFlags()) }
+
+// flagsBelow returns the flags of a command and of all under it.
+func (c *command) flagsBelow() []cli.Flag {
+	flags := c.allFlags()
+	for _, sub := range c.sub {
+		flags = append(flags, sub.flagsBelow()...)
+	}
+	return flags
+}
+
+func spelled(names []string) string {
+	return strings.Join(append([]string{"git review"}, names...), " ")
+}
+
+func unknownFlag(cmd *command, names []string, word string) error {
+	var valid []string
+	for _, f := range cmd.allFlags() {
+		valid = append(valid, "--"+f.Names()[0])
+	}
+	word, _, _ = strings.Cut(word, "=")
+	if _, near := fault.Nearest(word, valid); near && len(word) > 3 {
+		return fault.Unknown("flag", word, valid)
+	}
+	return fault.Usage.Errorf("%s has no flag %s; see %[1]s -h", spelled(names), word)
+}
+
+func unexpected(cmd *command, names []string, word string) error {
+	var valid []string
+	for _, sub := range cmd.sub {
+		valid = append(valid, sub.name)
+	}
+	if _, near := fault.Nearest(word, valid); near {
+		return fault.Unknown("command", word, valid)
+	}
+	if cmd.paths {
+		return fault.Usage.Errorf("%q is not a command; put paths after --, or see %s -h", word, spelled(names))
+	}
+	return fault.Usage.Errorf("unexpected argument %q; see %s -h", word, spelled(names))
+}

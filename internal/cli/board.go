@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/urfave/cli/v2"
+
+	"gitreview/internal/board"
+	"gitreview/internal/progress"
+)
+
+// boardFlags are those of every command that asks models. The alias is -m, unless the command needs that for a message.
+func boardFlags(modelAlias ...string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "model", Aliases: modelAlias, Usage: "seat `PROVIDER[:MODEL]`; repeat it, or use commas"},
+		&cli.StringFlag{Name: "preset", Usage: "the board's `NAME`: light, standard or heavy"},
+		&cli.IntFlag{Name: "pool", Usage: "seat `N` roles", DefaultText: "the preset's"},
+		&cli.StringSliceFlag{Name: "effort", Usage: "how hard models think: `LEVEL` or PROVIDER=LEVEL"},
+		switchFlag("no-tui", "show progress as plain lines"),
+	}
+}
+
+// events returns the receiver of a board's news. The display starts with the first, so a run with none shows nothing.
+func (c *call) events() func(board.Event) {
+	start := sync.OnceValue(func() *progress.Display {
+		c.display = progress.New(c.Stderr, progress.Live(c.Stderr) && (c.flags == nil || !c.flags.Bool("no-tui")))
+		return c.display
+	})
+	return func(e board.Event) { start().Event(e) }
+}
+
+// quiet ends the display, before anything else is printed.
+func (c *call) quiet() {
+	if c.display != nil {
+		c.display.Close()
+	}
+}
+
+// confirm asks a person whether to go past max_tokens.
+func (c *call) confirm(tokens int64) bool {
+	if !c.interactive() {
+		return false
+	}
+	reply, _ := progress.Prompt(c.ctx, c.Stdin, c.Stderr, fmt.Sprintf("This would send about %d tokens, over max_tokens. Go on? [y/N] ", tokens))
+	return strings.HasPrefix(strings.ToLower(reply), "y")
+}

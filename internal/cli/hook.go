@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"io"
+	"sync"
+
+	"gitreview/internal/board"
+	"gitreview/internal/commitgate"
+	"gitreview/internal/fault"
+	"gitreview/internal/render"
+	"gitreview/internal/review"
+	"gitreview/internal/view"
+)
+
+func hookCommand() *command {
+	return &command{
+		name: "hook", args: "NAME [ARGS]", maxArgs: -1, summary: "what the hooks call: pre-commit or commit-msg",
+		run: func(c *call) error { return runHook(c, c.arg(0)) },
+	}
+}
+
+func runHook(c *call, name string) error {
+	c.limit(longest)
+	// A review's progress would push a refusal off the first line, which is all that an editor shows.
+	var held []board.Event
+	var mu sync.Mutex
+	events := func(e board.Event) {
+		mu.Lock()
+		defer mu.Unlock()
+		if e.Kind == board.Sending || e.Kind == board.Notice {
+			held = append(held, e)
+		}
+	}
+	if render.IsTerminal(c.Stderr) {
+		events = c.events()
+	}
+	out, err := commitgate.Hook(c.ctx, name, review.Request{Events: events})
+	c.quiet()
+	if out.Review != nil {
+		out.Review.Fold()
+	}
+	if err != nil {
+		c.complain(err)
+		err = fault.KindOf(err).Silent()
+	}
+	for _, e := range held {
+		out.Notes = append(out.Notes, e.Text)
+	}
+	page := render.NewPage(c.Stderr)
+	view.Gate(page, out, err != nil)
+	_, _ = io.WriteString(c.Stderr, page.String())
+	return err
+}

@@ -1,0 +1,130 @@
+// Package ledger owns looking up and deciding what the notes hold: findings, iterations and tasks.
+package ledger
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"gitreview/gate"
+	"gitreview/internal/checks"
+	"gitreview/internal/fault"
+	"gitreview/internal/git"
+	"gitreview/internal/subject"
+	"gitreview/notes"
+)
+
+// The ways by which a decision comes in.
+const (
+	ViaTerminal = "terminal"
+	ViaScript   = "script"
+)
+
+// Standing returns every finding that applies to the branch, with what is staged, as it stands there.
+func Standing(w *subject.Workspace) ([]gate.Finding, error) {
+	if layout, err := w.Repo.Layout(); layout.Top == "" {
+		return nil, err
+	}
+	s, err := w.Commit()
+	if err != nil {
+		return nil, err
+	}
+	s.Question.Search = gate.Everywhere
+	findings := s.Judge.Findings(s.Question)
+	return findings, s.Judge.Err()
+}
+
+// Find returns findings by id. One that applies here is as it stands here, and may be named by a prefix.
+func Find(w *subject.Workspace, ids []string) (found []gate.Finding, err error) {
+	standing, _ := Standing(w) // a broken policy must not keep a finding from being read
+	for _, id := range ids {
+		id = strings.ToLower(id)
+		matches := gate.Select(standing, func(f gate.Finding) bool { return len(id) >= 4 && strings.HasPrefix(f.ID, id) })
+		if len(matches) == 1 {
+			found = append(found, matches[0])
+			continue
+		}
+		d, err := w.Notes.Dossier(id)
+		if err != nil {
+			return nil, err
+		}
+		if len(d.Raises) == 0 {
+			return nil, unknownFinding(id, standing)
+		}
+		found = append(found, gate.Recall(d))
+	}
+	return found, nil
+}
+
+func unknownFinding(id string, standing []gate.Finding) error {
+	var ids []string
+	for _, f := range standing {
+		ids = append(ids, f.ID)
+	}
+	if _, near := fault.Nearest(id, ids); near {
+		return fault.Unknown("finding", id, ids)
+	}
+	return fault.Usage.Errorf("unknown finding %q; git review status lists the open ones, with their ids", id)
+}
+
+// Decided is the findings after a decision.
+type Decided struct {
+	V        int            `json:"v"`
+	Action   string         `json:"action"`
+	Findings []gate.Finding `json:"findings"`
+}
+
+const maxReason = 2000
+
+// Decide dismisses or reopens findings: all of them, or none.
+func Decide(w *subject.Workspace, action string, ids []string, reason, via string) (*Decided, error) {
+	reason = strings.TrimSpace(reason)
+	switch {
+	case len(ids) == 0:
+		return nil, fault.Usage.Errorf("no finding named; give its id, as in git review %s c41d09ab", action)
+	case action == gate.Dismiss && reason == "":
+		return nil, fault.Usage.Errorf(`a dismissal needs its reason; add --reason "..."`)
+	case len(reason) > maxReason:
+		return nil, fault.Usage.Errorf("the reason is over the limit of %d bytes; shorten it", maxReason)
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	err := w.Notes.Write(action, func(b *notes.Batch) error {
+		findings, err := Find(w, ids)
+		for _, f := range findings {
+			d := f.Decide(action)
+			d.Reason, d.By, d.Via, d.Time = checks.Mask("", reason), w.Repo.Ident(), via, time.Now().UTC().Format(notes.TimeFormat)
+			if b.Decision(d); f.Automatic() {
+				b.Raise(f.Dossier.Raises[0])
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	findings, err := Find(w, ids)
+	return &Decided{1, action, findings}, err
+}
+
+// resolveDiff returns the diff id that a name stands for: a diff id, whole or abbreviated, or a commit.
+func resolveDiff(w *subject.Workspace, name string) (string, error) {
+	if records, err := w.Notes.Note(strings.ToLower(name)); len(name) >= 40 && (len(records) > 0 || err != nil) {
+		return strings.ToLower(name), err
+	}
+	if o, _ := w.Repo.Stat(name); o.Type == "blob" {
+		return o.ID, nil
+	}
+	id, err := w.Repo.Resolve(name)
+	if err != nil {
+		return "", fault.Usage.Errorf("%q is not a finding, a diff id or a commit; git review task lists what was reviewed", name)
+	}
+	c, err := w.Repo.ReadCommit(id)
+	if err != nil {
+		return "", err
+	}
+	changes, err := w.Repo.ChangesOf([]git.Commit{c})
+	if err != nil {
+		return "", err
+	}
+	return w.Notes.ID(notes.Manifest(subject.Steps(changes[id])))
+}

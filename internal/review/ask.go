@@ -1,0 +1,183 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"gitreview/gate"
+	"gitreview/internal/board"
+	"gitreview/internal/fault"
+	"gitreview/internal/snapshot"
+	"gitreview/internal/subject"
+	"gitreview/notes"
+)
+
+// ask runs the jobs side by side, and records each answer as it arrives.
+func (r *run) ask(ctx context.Context) error {
+	if err := r.affordable(); err != nil {
+		return err
+	}
+	var dir *snapshot.Snapshot
+	laidOut := make(chan error, 1)
+	tree := r.Tree
+	if r.Kind == subject.Patch {
+		tree = r.From
+	}
+	go func() {
+		var err error
+		dir, err = snapshot.Open(r.Repo, tree, snapshot.Filter{Key: fmt.Sprintf("%q", r.neverSend), Omit: func(p string) bool { return r.withholds(gate.Path(p)) }})
+		laidOut <- err
+	}()
+	// This write also shows, before anything is spent, that an answer could be kept.
+	err := r.Notes.Write("review: start", func(b *notes.Batch) error {
+		b.Prove()
+		return r.keepStanding(b, r.before)
+	})
+	if failed := <-laidOut; failed != nil {
+		return fmt.Errorf("lay out the snapshot: %w", failed)
+	}
+	defer dir.Close()
+	if err != nil {
+		return err
+	}
+	r.dir = dir.Dir
+	return r.collect(ctx)
+}
+
+// affordable holds a run to max_tokens, unless the user agrees to more.
+func (r *run) affordable() error {
+	tokens := TotalTokens(r.planned())
+	switch {
+	case tokens <= r.User.MaxTokens:
+	case r.req.Confirm != nil && r.req.Confirm(tokens):
+		r.board.Allow(2 * tokens) // repairs and second opinions come on top
+	default:
+		return fault.Usage.Errorf("this would send about %d tokens, over max_tokens (%d); review fewer paths, or raise max_tokens in your config.toml", tokens, r.User.MaxTokens)
+	}
+	return nil
+}
+
+// event is a seat's or a validator's end.
+type event struct {
+	job     *job
+	opinion *opinion
+	err     error
+}
+
+// collect is the run's one writer. It ends when every seat and validator has.
+func (r *run) collect(ctx context.Context) (failure error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	answers, ended := make(chan answer, maxCalls*len(r.jobs)), make(chan event)
+	models := map[*board.Model]bool{}
+	for _, j := range r.jobs {
+		models[j.Model] = true
+		s := r.newSitting(j, answers)
+		go func() { ended <- event{job: j, err: r.board.Fill(ctx, j.Seat, s.work)} }()
+	}
+	// Candidates wait a moment, to share a call, and where there is another model, in case it agrees.
+	grace := 200 * time.Millisecond
+	if len(models) > 1 {
+		grace = time.Second
+	}
+	keep := func(err error) {
+		if err != nil && failure == nil {
+			failure = err
+			cancel() // nothing more is paid for that cannot be kept
+		}
+	}
+	land := func(batch ...answer) {
+		for len(answers) > 0 {
+			batch = append(batch, <-answers)
+		}
+		if len(batch) > 0 && failure == nil {
+			keep(r.land(batch))
+		}
+	}
+	var due <-chan time.Time
+	for seats, validators := len(r.jobs), 0; seats+validators > 0; {
+		validate := false
+		select {
+		case a := <-answers:
+			land(a)
+		case <-due:
+			validate = true
+		case e := <-ended:
+			if land(); e.job == nil {
+				validators--
+				keep(r.landOpinion(e.opinion, e.err))
+			} else if seats--; e.err != nil {
+				r.report.Errors = distinct(append(r.report.Errors, e.err.Error()))
+			}
+		}
+		if (validate || seats == 0) && failure == nil {
+			due = nil
+			opinions, err := r.opinions()
+			keep(err)
+			for _, o := range opinions {
+				validators++
+				go func() { ended <- event{opinion: o, err: r.board.Fill(ctx, o.seat, o.work)} }()
+			}
+		} else if due == nil && len(r.ledger.candidates) > 0 {
+			due = time.After(grace)
+		}
+	}
+	return failure
+}
+
+// land writes answers: their credits, findings and verdicts together or not at all.
+func (r *run) land(answers []answer) error {
+	var writes []func(*notes.Batch)
+	for _, a := range answers {
+		r.report.Answers = append(r.report.Answers, r.seatAnswer(a))
+		for _, c := range a.credits {
+			r.credited[shownTo{c.Step, a.seat.Role}]++
+		}
+		writes = append(writes, r.earlier(a)...)
+		for _, claimed := range a.Findings {
+			write, err := r.raise(a, claimed)
+			if err != nil {
+				return err
+			}
+			writes = append(writes, write)
+		}
+	}
+	return r.Notes.Write("review: answers", func(b *notes.Batch) error {
+		for _, write := range writes {
+			write(b)
+		}
+		for _, a := range answers {
+			for _, c := range a.credits {
+				b.Credit(c, r.branch.Name)
+			}
+			for _, p := range a.parts {
+				b.Part(p)
+			}
+		}
+		return r.Judge.Err()
+	})
+}
+
+// shownTo is a step under a role.
+type shownTo struct {
+	step gate.Step
+	role string
+}
+
+// keepStanding records what the run found before asking anyone: the built-in checks' findings, so that they can be
+// dismissed by id, and each blocker's place in the present content, so that it follows the code from here.
+func (r *run) keepStanding(b *notes.Batch, v gate.Verdict) error {
+	for _, f := range v.Findings {
+		if f.Automatic() {
+			b.Raise(f.Dossier.Raises[0], r.manifest)
+			b.Flag(f.File, f.Severe)
+		} else if f.Severe && (f.State == gate.Open || f.State == gate.Dismissed) {
+			if a, exists := r.Judge.Carry(f); !exists {
+				a.Sighting = r.sighting
+				b.Anchor(a, true)
+			}
+		}
+	}
+	return r.Judge.Err()
+}

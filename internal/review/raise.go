@@ -1,0 +1,202 @@
+package review
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitreview/gate"
+	"gitreview/internal/checks"
+	"gitreview/internal/merge"
+	"gitreview/internal/render"
+	"gitreview/lenses"
+	"gitreview/notes"
+)
+
+// ledger is the findings that a new claim may repeat: those that applied before the run, and the run's own.
+type ledger struct {
+	before     map[string]gate.Finding
+	wordings   map[gate.Path][]wording
+	raised     map[string]gate.Step // by this run, with the file that each is about
+	shown      map[string][]*item   // what the seat that raised each was shown
+	candidates []string             // not yet considered for validation
+}
+
+type wording struct {
+	merge.Item
+	id string
+}
+
+func newLedger(findings []gate.Finding) *ledger {
+	l := &ledger{before: map[string]gate.Finding{}, wordings: map[gate.Path][]wording{}, raised: map[string]gate.Step{}, shown: map[string][]*item{}}
+	for _, f := range findings {
+		if l.before[f.ID] = f; f.Automatic() {
+			continue
+		}
+		for _, raise := range f.Dossier.Raises {
+			raise.File, raise.LineStart, raise.LineEnd = f.File, f.LineStart, f.LineEnd
+			l.add(raise)
+		}
+	}
+	return l
+}
+
+func itemOf(r gate.Raise) merge.Item {
+	return merge.Item{
+		Source: r.Run + " " + r.Model + " " + r.Role, File: string(r.File), Start: r.LineStart, End: r.LineEnd,
+		Title: r.Title, Body: r.Body, Blocker: r.Severe(),
+	}
+}
+
+func (l *ledger) add(r gate.Raise) {
+	l.wordings[r.File] = append(l.wordings[r.File], wording{itemOf(r), r.Finding})
+}
+
+// match returns the id of the finding that a claim repeats, or "".
+func (l *ledger) match(r gate.Raise) string {
+	var items []merge.Item
+	for _, w := range l.wordings[r.File] {
+		items = append(items, w.Item)
+	}
+	if i := merge.Match(items, itemOf(r)); i >= 0 {
+		return l.wordings[r.File][i].id
+	}
+	return ""
+}
+
+func (l *ledger) knows(id string) bool {
+	_, earlier := l.before[id]
+	_, own := l.raised[id]
+	return earlier || own
+}
+
+// What a finding may hold, in characters. A seat's whole answer is in its transcript.
+const (
+	maxTitle = 80
+	maxBody  = 4000
+)
+
+// prose makes a model's words fit for the notes.
+func (r *run) prose(text string, most int) string {
+	return render.Clip(r.clean(checks.Mask("", strings.ToValidUTF8(text, "\uFFFD"))), most)
+}
+
+// raise grounds a claim, gives it the id of the finding that it repeats or a new one, and returns its write.
+func (r *run) raise(a answer, c lenses.Claimed) (func(*notes.Batch), error) {
+	g, err := r.ground(c, a.items)
+	if err != nil {
+		return nil, err
+	}
+	raise := gate.Raise{
+		Claim: gate.Claim{
+			Priority: *c.Priority, Confidence: *c.Confidence, File: g.file.Path, LineStart: g.start, LineEnd: g.until,
+			Title: r.prose(even(c.Title), maxTitle), Body: r.prose(c.Body, maxBody), Fix: r.prose(c.Fix, maxBody), Evidence: gate.Excerpt(g.code),
+		},
+		Source: gate.Source{Model: a.seat.Model, Role: a.seat.Role}, ModelID: a.seat.ModelID, Run: r.board.Run(),
+		Unproven: !g.found, Aside: g.found && r.aside(g, c, a.items),
+	}
+	if g.code == "" {
+		raise.Evidence = gate.Excerpt(r.prose(c.Evidence, maxBody))
+	}
+	var dossier gate.Dossier
+	if raise.Finding = r.ledger.match(raise); raise.Finding != "" {
+		dossier, err = r.Notes.Dossier(raise.Finding)
+	} else {
+		raise.Finding, dossier, err = r.newID(raise)
+	}
+	if err != nil {
+		return nil, err
+	}
+	anchors, err := r.anchors(g, a.items)
+	earlier, applied := r.ledger.before[raise.Finding]
+	for i := range anchors {
+		anchor := &anchors[i]
+		anchor.Finding, anchor.N, anchor.Open, anchor.Sighting = raise.Finding, earlier.Dossier.NextAnchor(), true, r.sighting
+		for _, fix := range dossier.Fixes { // whatever fixed it before has not fixed it here
+			if fix.ID == earlier.HoldingFix() || !applied {
+				anchor.Voids = append(anchor.Voids, fix.ID)
+			}
+		}
+	}
+	r.ledger.add(raise)
+	if _, again := r.ledger.raised[raise.Finding]; !again || raise.Severe() {
+		r.ledger.candidates = append(r.ledger.candidates, raise.Finding)
+	}
+	r.ledger.raised[raise.Finding], r.ledger.shown[raise.Finding] = g.file, a.items
+	return func(b *notes.Batch) {
+		b.Raise(raise, r.manifest)
+		for _, anchor := range anchors {
+			b.Anchor(anchor, raise.Severe() || earlier.Severe)
+		}
+	}, err
+}
+
+// newID derives an id from what a finding says and quotes, so that two clones that raise it agree. It steps past
+// an id that another finding has.
+func (r *run) newID(raise gate.Raise) (string, gate.Dossier, error) {
+	for n := 0; ; n++ {
+		id := gate.Digest(gate.IDDigits, string(raise.File), even(raise.Evidence), strings.ToLower(raise.Title), strconv.Itoa(n))
+		if r.ledger.knows(id) {
+			continue
+		}
+		d, err := r.Notes.Dossier(id)
+		same := func(other gate.Raise) bool {
+			return other.File == raise.File && strings.EqualFold(other.Title, raise.Title)
+		}
+		if err != nil || len(d.Raises) == 0 || slices.ContainsFunc(d.Raises, same) {
+			return id, d, err
+		}
+	}
+}
+
+// anchors ties a finding to its file if the branch changes that, and to the files shown if the scope does not.
+func (r *run) anchors(g ground, shown []*item) (anchors []gate.Anchor, err error) {
+	changed := g.file.Old != g.file.New || g.file.From != ""
+	if changed {
+		a := r.Judge.Anchor(g.file, g.start, g.end)
+		a.End = g.until
+		anchors = append(anchors, a)
+	}
+	if _, inScope := r.Question.Change.File(g.file.Path); changed && inScope {
+		return anchors, nil
+	}
+	for _, it := range shown {
+		f, err := r.fileStep(it.step.Path)
+		if err != nil {
+			return nil, err
+		}
+		a := r.Judge.Anchor(f, 0, 0)
+		a.Attached = true
+		anchors = append(anchors, a)
+	}
+	return anchors, nil
+}
+
+// earlier returns the writes for what a seat says of the open findings that it was asked about.
+func (r *run) earlier(a answer) (writes []func(*notes.Batch)) {
+	var fresh []gate.Step
+	for _, it := range a.items {
+		if !r.again() {
+			fresh = append(fresh, it.step)
+		}
+	}
+	for _, e := range a.Earlier {
+		i := slices.IndexFunc(a.asked, func(f gate.Finding) bool { return f.ID == e.ID })
+		if i < 0 {
+			continue
+		}
+		f := a.asked[i]
+		if e.Status == gate.Open {
+			anchor, _ := r.Judge.Carry(f)
+			anchor.Open, anchor.Sighting = true, r.sighting
+			writes = append(writes, func(b *notes.Batch) { b.Anchor(anchor, f.Severe) })
+		} else if edits := r.Judge.Witnesses(f, r.sighting.Base, fresh); len(edits) > 0 {
+			fix := gate.Fix{
+				Finding: f.ID, Edits: edits, Reason: r.prose(e.Reason, maxBody),
+				Source: gate.Source{Model: a.seat.Model, Role: a.seat.Role}, Tree: r.Tree, Run: r.board.Run(),
+			}
+			writes = append(writes, func(b *notes.Batch) { b.Fix(fix) })
+		}
+	}
+	return writes
+}

@@ -1,0 +1,221 @@
+// Package review owns one review: what each seat has yet to see, asking for it, and recording what comes back.
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"gitreview/gate"
+	"gitreview/internal/board"
+	"gitreview/internal/checks"
+	"gitreview/internal/config"
+	"gitreview/internal/fault"
+	"gitreview/internal/subject"
+	"gitreview/lenses"
+	"gitreview/notes"
+)
+
+// Request is a review as the user asked for it.
+type Request struct {
+	Scope subject.Scope
+
+	Models []string
+	Roles  []string // exactly these, whatever the policy needs
+	Effort []string
+	Preset string
+	Pool   int
+
+	Prompt      string // added instructions
+	Intent      string // the task's text, in place of the commit messages
+	Lens        string // a file to try out
+	Images      []string
+	ChunkTokens int
+	Validate    string // one of Validations; empty for blockers
+
+	Fresh     bool
+	DryRun    bool
+	Offline   bool
+	PreCommit bool
+	IfNeeded  bool // send only the files that the policy is not yet content with
+
+	// Events is told of progress, from several goroutines. Output gets what the repository's hook prints.
+	// Confirm is asked about a run that is over max_tokens. Each may be nil.
+	Events  func(board.Event)
+	Output  io.Writer
+	Confirm func(tokens int64) bool
+}
+
+// Validations lists which new findings can be put to a second model.
+var Validations = []string{"blockers", "all", "none"}
+
+// MaxFiles is the most files that a change may have.
+const MaxFiles = 20000
+
+// ErrEmpty is in the error for a scope with nothing in it.
+var ErrEmpty = errors.New("nothing to review")
+
+// run is the state of one review. Only its own goroutine touches the judge and the notes.
+type run struct {
+	*subject.Subject
+	req    Request
+	board  *board.Board
+	lenses lenses.Set
+	roles  []string
+	report *Report
+
+	branch      gate.Branch
+	sighting    gate.Sighting
+	previous    notes.Iteration
+	before      gate.Verdict
+	neverSend   [][]string
+	withheld    []gate.Patterns
+	jobs        []*job
+	ledger      *ledger
+	validated   map[string]bool
+	maskedLines map[gate.State][]string
+	manifest    notes.Key
+	dir         string // the snapshot
+	credited    map[shownTo]int
+	ruleTexts   map[string]string
+	partial     bool // the user chose a board that cannot meet the policy
+}
+
+// Run reviews a scope. An error means that there is no report; otherwise Report.Err gives the outcome.
+func Run(ctx context.Context, w *subject.Workspace, req Request) (*Report, error) {
+	s, err := Select(ctx, w, req)
+	if err != nil {
+		return nil, err
+	}
+	return Of(ctx, s, req)
+}
+
+// Select fixes the change that a request is about, after the repository's formatters if it asks for them.
+func Select(ctx context.Context, w *subject.Workspace, req Request) (*subject.Subject, error) {
+	if req.PreCommit && req.Scope.Kind != subject.Staged {
+		return nil, fault.Usage.Errorf("--pre-commit formats what is staged; use it with --staged or checkpoint")
+	}
+	if (req.PreCommit || w.User.PreCommit) && req.Scope.Kind == subject.Staged && !req.DryRun {
+		if err := w.Format(ctx, req.Scope.Paths, req.Output); err != nil {
+			return nil, err
+		}
+	}
+	return w.Select(req.Scope)
+}
+
+// Of reviews a change that is already fixed.
+func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
+	r := &run{Subject: s, req: req, manifest: s.Manifest(), ruleTexts: map[string]string{}, credited: map[shownTo]int{}, maskedLines: map[gate.State][]string{}, validated: map[string]bool{}}
+	if err := r.prepare(); err != nil {
+		return nil, err
+	}
+	if err := r.assess(); err != nil {
+		return nil, err
+	}
+	if req.Offline || len(gate.Select(r.before.Blockers(), func(f gate.Finding) bool { return f.Credential })) > 0 {
+		return r.checksOnly()
+	}
+	err := r.plan(ctx)
+	switch {
+	case errors.Is(err, board.ErrNoModel) || errors.Is(err, errTooFew):
+		r.report.Errors = append(r.report.Errors, err.Error())
+		return r.checksOnly()
+	case err != nil:
+		return nil, err
+	case req.DryRun:
+		return r.dryRun()
+	}
+	if len(r.jobs) > 0 {
+		if err := r.ask(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r.conclude()
+}
+
+// prepare checks all that the user gave, before anything is read in bulk or spent.
+func (r *run) prepare() (err error) {
+	req := r.req
+	if req.Validate != "" && !slices.Contains(Validations, req.Validate) {
+		return fault.Unknown("--validate value", req.Validate, Validations)
+	}
+	if req.ChunkTokens != 0 && req.ChunkTokens < config.MinChunkTokens {
+		return fault.Usage.Errorf("--chunk-tokens is %d; make it %d or more", req.ChunkTokens, config.MinChunkTokens)
+	}
+	if r.report, err = newReport(r.Subject); err != nil {
+		return err
+	}
+	r.board, err = board.New(board.Options{
+		User: r.User, Models: req.Models, Effort: req.Effort, Preset: req.Preset, Pool: req.Pool,
+		Task: r.report.Task, Events: req.Events, Mask: checks.Mask,
+	})
+	if err != nil {
+		return err
+	}
+	if r.lenses, err = r.LensSet(); err != nil {
+		return err
+	}
+	if r.roles = r.board.Roles(); len(req.Roles) > 0 {
+		r.roles = distinct(req.Roles)
+	}
+	if req.Lens != "" {
+		if err := r.tryLens(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(r.lenses.Check(r.roles...), r.checkSize())
+}
+
+func distinct(names []string) (list []string) {
+	for _, name := range names {
+		if !slices.Contains(list, name) {
+			list = append(list, name)
+		}
+	}
+	return list
+}
+
+// assess finds where the change stands before any seat is asked.
+func (r *run) assess() (err error) {
+	if r.branch, err = r.Branch(); err != nil {
+		return err
+	}
+	if r.sighting, err = r.Sighting(); err != nil {
+		return err
+	}
+	task, err := r.Notes.Task(r.report.Task, 1)
+	if err != nil {
+		return err
+	}
+	r.previous, _ = task.Last()
+	if r.previous.Branch == r.branch.Name {
+		r.Judge.Watch(r.previous.Open)
+		if r.previous.Diff == r.report.Diff {
+			r.Judge.Watch(r.previous.Fixed)
+		}
+	}
+	if err := r.comparePolicy(); err != nil {
+		return err
+	}
+	r.Question.Search = gate.Everywhere
+	for _, f := range r.files() {
+		if r.Judge.Skip(f) == "" {
+			r.Judge.Retrace(r.Question, f)
+		}
+	}
+	r.before, err = r.Judge.Decide(r.Question)
+	r.ledger = newLedger(r.before.Findings)
+	return err
+}
+
+func (r *run) files() []gate.Step { return r.Question.Change.Files }
+
+// notice tells the user something that is not a result, at once and in the report.
+func (r *run) notice(text string) {
+	r.report.Notices = append(r.report.Notices, text)
+	if r.req.Events != nil {
+		r.req.Events(board.Event{Kind: board.Notice, Text: text})
+	}
+}
