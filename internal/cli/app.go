@@ -26,9 +26,24 @@ type App struct {
 // commands lists every command, in the order of the help.
 func commands() []*command {
 	return []*command{
-		diffCommand(), checkCommand(), checkpointCommand(),
-		statusCommand(), showCommand(), logCommand(), taskCommand(), dismissCommand(), reopenCommand(),
-		installCommand(), uninstallCommand(), hookCommand(), configCommand(),
+		// Review.
+		diffCommand(),
+		checkCommand(),
+		checkpointCommand(),
+
+		// Look up and decide.
+		statusCommand(),
+		showCommand(),
+		logCommand(),
+		taskCommand(),
+		dismissCommand(),
+		reopenCommand(),
+
+		// Set up.
+		installCommand(),
+		uninstallCommand(),
+		hookCommand(),
+		configCommand(),
 	}
 }
 
