@@ -28,9 +28,9 @@ const (
 	Intent = "intent"
 )
 
-// BuiltIn returns the ten roles, in the order in which they make up a policy's number.
+// BuiltIn returns the ten roles, in the order in which presets, --pool and a policy's number take them.
 func BuiltIn() []string {
-	return []string{"correctness", "security", "tests", "consistency", "contracts", "quality", "architect", "performance", Rules, Intent}
+	return []string{"correctness", "security", "tests", Rules, Intent, "consistency", "architect", "contracts", "performance", "quality"}
 }
 
 // Set is the built-in lenses with a repository's additions. The zero value has none of the latter.

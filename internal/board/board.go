@@ -8,11 +8,13 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"gitreview/internal/calllog"
+	"gitreview/internal/checks"
 	"gitreview/internal/config"
 )
 
@@ -68,6 +70,19 @@ func New(o Options) (*Board, error) {
 		if err := step(); err != nil {
 			return nil, err
 		}
+	}
+	return b, nil
+}
+
+// Load returns the board of the user's settings alone, or what is wrong with them.
+func Load() (*Board, error) {
+	user, err := config.Load()
+	if err != nil {
+		return nil, err
+	}
+	b, err := New(Options{User: user, Mask: checks.Mask})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", user.Source.Name, err)
 	}
 	return b, nil
 }

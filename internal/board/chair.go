@@ -10,6 +10,7 @@ import (
 
 	"gitreview/backends"
 	"gitreview/internal/calllog"
+	"gitreview/lenses"
 )
 
 // Chair is one model's turn in a seat.
@@ -118,7 +119,7 @@ func (b *Board) Reports() []SeatReport {
 	slices.SortStableFunc(rows, func(x, y row) int {
 		return cmp.Or(
 			compareIn(stages, x.Purpose, y.Purpose),
-			compareIn(rolesByPriority, x.Role, y.Role), cmp.Compare(x.Role, y.Role),
+			compareIn(lenses.BuiltIn(), x.Role, y.Role), cmp.Compare(x.Role, y.Role),
 			compareIn(b.named, x.chair.first, y.chair.first), cmp.Compare(x.chair.first.Name, y.chair.first.Name),
 			cmp.Compare(x.chair.turn, y.chair.turn))
 	})

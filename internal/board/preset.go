@@ -7,13 +7,8 @@ import (
 
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
+	"gitreview/lenses"
 )
-
-// rolesByPriority is the order in which presets and --pool take roles.
-var rolesByPriority = []string{
-	"correctness", "security", "tests", "rules", "intent", "consistency",
-	"architect", "contracts", "performance", "quality",
-}
 
 type preset struct {
 	name    string
@@ -38,7 +33,7 @@ func (b *Board) readPreset() error {
 		return fault.Usage.Errorf("--pool is %d; make it 1 or more", b.opts.Pool)
 	}
 	b.preset = presets[i]
-	b.preset.roles = min(cmp.Or(b.opts.Pool, b.preset.roles), len(rolesByPriority))
+	b.preset.roles = min(cmp.Or(b.opts.Pool, b.preset.roles), len(lenses.BuiltIn()))
 	if b.opts.Preset == "" { // a flag outranks a setting
 		b.preset.effort = cmp.Or(b.opts.User.Effort, b.preset.effort)
 	}
@@ -47,7 +42,7 @@ func (b *Board) readPreset() error {
 
 // Roles returns the preset's roles, widened or narrowed by Pool, and then the pinned ones.
 func (b *Board) Roles() []string {
-	roles := slices.Clone(rolesByPriority[:b.preset.roles])
+	roles := lenses.BuiltIn()[:b.preset.roles]
 	for _, p := range b.pins {
 		if !slices.Contains(roles, p.role) {
 			roles = append(roles, p.role)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitreview/internal/board"
 	"gitreview/internal/checks"
 	"gitreview/internal/fault"
 	"gitreview/internal/proc"
@@ -44,6 +45,7 @@ func commands() []*command {
 		uninstallCommand(),
 		hookCommand(),
 		configCommand(),
+		jobsCommand(),
 	}
 }
 
@@ -56,11 +58,16 @@ type command struct {
 	paths               bool // it takes paths after --
 	run                 func(*call) error
 	sub                 []*command
+
+	anySettings bool // it runs even if the user's settings are wrong
+	// basis names what a job of this command depends on in the repository, where that is not HEAD and the tracked files.
+	// It must leave out whatever the command itself changes, or --wait could not attach again.
+	basis func(*call, *workspace) (string, error)
 }
 
 // Run runs a command line, without the program's name, and returns the exit code.
 func (a *App) Run(ctx context.Context, args []string) int {
-	c := &call{App: a, ctx: ctx, args: args}
+	c := &call{App: a, ctx: ctx, unlimited: ctx, args: args}
 	err := a.dispatch(c)
 	if err = errors.Join(err, c.finish(err)); err == nil {
 		return 0
@@ -81,7 +88,7 @@ func (a *App) dispatch(c *call) error {
 	if err != nil {
 		return err
 	}
-	c.paths = line.paths
+	c.line, c.paths = line, line.paths
 	top := c.build(root)
 	app := &cli.App{
 		Name: "git review", HelpName: "git review", Usage: root.summary, UsageText: root.args, Description: root.about,
@@ -105,6 +112,14 @@ func (c *call) build(cmd *command) *cli.Command {
 			}
 			if err := c.begin(); err != nil {
 				return err
+			}
+			if !cmd.anySettings && !c.flags.Bool("version") {
+				if _, err := board.Load(); err != nil {
+					return err
+				}
+			}
+			if c.wantsJob(cmd) {
+				return c.runAsJob(cmd)
 			}
 			return cmd.run(c)
 		},

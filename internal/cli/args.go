@@ -12,7 +12,31 @@ import (
 // line is a command line in the order that the parser needs.
 type line struct {
 	words []string // the command, its flags, "--", its arguments
+	names []string // the command alone
 	paths []string
+}
+
+// without returns the line as a person could type it, less some flags.
+func (l line) without(cmd *command, flags ...string) (args []string) {
+	end := slices.Index(l.words, "--")
+	for _, word := range l.words[:end] {
+		name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+		switch {
+		case isFlag(word) && slices.Contains(flags, name):
+		case isFlag(word) && len(name) == 1:
+			args = append(args, word[1:])
+		default:
+			args = append(args, word)
+		}
+	}
+	last := l.words[end+1:]
+	if cmd.paths {
+		args, last = append(args, last...), l.paths
+	}
+	if len(last) > 0 {
+		args = append(append(args, "--"), last...)
+	}
+	return args
 }
 
 // arrange lets flags stand anywhere, as in git. The parser alone would take those after an argument for arguments.
@@ -54,7 +78,7 @@ func arrange(root *command, args []string) (l line, err error) {
 	if cmd.maxArgs >= 0 && len(positional) > cmd.maxArgs {
 		return l, unexpected(cmd, names, positional[cmd.maxArgs])
 	}
-	l.words = slices.Concat(names, flags, []string{"--"}, positional)
+	l.names, l.words = names, slices.Concat(names, flags, []string{"--"}, positional)
 	return l, nil
 }
 

@@ -2,23 +2,29 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/urfave/cli/v2"
 
 	"gitreview/internal/board"
+	"gitreview/internal/jobs"
 	"gitreview/internal/progress"
 )
 
 // boardFlags are those of every command that asks models. The alias is -m, unless the command needs that for a message.
 func boardFlags(modelAlias ...string) []cli.Flag {
+	return slices.Concat(seatingFlags(modelAlias...), jobFlags(), []cli.Flag{switchFlag("no-tui", "show progress as plain lines")})
+}
+
+// seatingFlags say who sits where.
+func seatingFlags(modelAlias ...string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "model", Aliases: modelAlias, Usage: "seat `PROVIDER[:MODEL]`; repeat it, or use commas"},
 		&cli.StringFlag{Name: "preset", Usage: "the board's `NAME`: light, standard or heavy"},
 		&cli.IntFlag{Name: "pool", Usage: "seat `N` roles", DefaultText: "the preset's"},
 		&cli.StringSliceFlag{Name: "effort", Usage: "how hard models think: `LEVEL` or PROVIDER=LEVEL"},
-		switchFlag("no-tui", "show progress as plain lines"),
 	}
 }
 
@@ -28,7 +34,12 @@ func (c *call) events() func(board.Event) {
 		c.display = progress.New(c.Stderr, progress.Live(c.Stderr) && (c.flags == nil || !c.flags.Bool("no-tui")))
 		return c.display
 	})
-	return func(e board.Event) { start().Event(e) }
+	begun := sync.OnceFunc(jobs.Begun)
+	return func(e board.Event) {
+		if start().Event(e); e.Chair > 0 {
+			begun()
+		}
+	}
 }
 
 // quiet ends the display, before anything else is printed.

@@ -27,6 +27,9 @@ type call struct {
 	flags *cli.Context
 	paths []string // after --
 
+	line      line
+	unlimited context.Context // ctx without the time limit
+
 	file     *os.File // -o
 	emitted  bool
 	display  *progress.Display

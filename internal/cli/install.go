@@ -19,7 +19,7 @@ func installCommand() *command {
 }
 
 func uninstallCommand() *command {
-	return &command{name: "uninstall", summary: "remove the commit gate, and put earlier hooks back", run: func(c *call) error {
+	return &command{name: "uninstall", summary: "remove the commit gate, and put earlier hooks back", anySettings: true, run: func(c *call) error {
 		report, err := hooks.Uninstall(".")
 		return c.showHooks(report, err, "The gate is off. The notes stay.")
 	}}

@@ -35,14 +35,14 @@ git review COMMAND [-h]`,
 			&cli.StringFlag{Name: "rev", Usage: "review a commit, `REV`, or a range, A..B"},
 			&cli.StringFlag{Name: "patch", Usage: "review a patch, `FILE` or - for stdin; it earns no coverage"},
 		}, reviewFlags("m"), resultFlags(), []cli.Flag{switchFlag("version", "print the version")}),
-		paths: true, run: runRoot, sub: commands(),
+		paths: true, run: runRoot, basis: rootBasis, sub: commands(),
 	}
 }
 
 func diffCommand() *command {
 	return &command{
 		name: "diff", args: "[-- PATHS]", summary: "review uncommitted changes to tracked files",
-		flags: slices.Concat([]cli.Flag{untrackedFlag()}, reviewFlags("m"), resultFlags()), paths: true,
+		flags: slices.Concat([]cli.Flag{untrackedFlag()}, reviewFlags("m"), resultFlags()), paths: true, basis: diffBasis,
 		run: func(c *call) error {
 			return c.review(subject.Scope{Kind: subject.WorkTree, NewFiles: c.flags.Bool("untracked")}, c.request())
 		},

@@ -56,6 +56,7 @@ const (
 	stderrFile    = "stderr"
 	lockFile      = "lock"
 	pidFile       = "pid" // written by the job, once it holds the lock
+	begunFile     = "begun"
 	exitFile      = "exit"
 	cancelledFile = "cancelled"
 	collectedFile = "collected"

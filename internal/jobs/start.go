@@ -32,6 +32,8 @@ type Spec struct {
 	Dir   string   // empty for ours
 	Stdin []byte
 	Key   string // what makes two commands the same one, such as directory, arguments and change; may be empty
+
+	OnlyRunning bool // Attach passes over a job that has ended
 }
 
 // Start runs this program as a new job, and returns once it is under way.
@@ -64,7 +66,7 @@ func Attach(ctx context.Context, s Spec) (j Job, attached bool, err error) {
 	}
 	for _, j := range list {
 		if key, _ := j.line(keyFile); s.Key != "" && key == hash(s.Key) {
-			if j.Collected || !j.modified(cancelledFile).IsZero() {
+			if j.Collected || s.OnlyRunning && j.State != Running || !j.modified(cancelledFile).IsZero() {
 				break // an older one is staler still
 			}
 			return j, true, nil
@@ -94,7 +96,7 @@ func create(s Spec) (j Job, err error) {
 }
 
 func (j Job) launch(ctx context.Context) error {
-	self, err := os.Executable()
+	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
@@ -106,7 +108,7 @@ func (j Job) launch(ctx context.Context) error {
 		defer streams[i].Close()
 	}
 	pid, err := proc.Detach(proc.Command{
-		Argv: append([]string{self}, j.Args...), Dir: j.Dir, Env: proc.Set(os.Environ(), jobEnv+"="+j.ID),
+		Argv: append([]string{program}, j.Args...), Dir: j.Dir, Env: proc.Set(os.Environ(), jobEnv+"="+j.ID),
 		Stdin: streams[0], Stdout: streams[1], Stderr: streams[2],
 	})
 	if err != nil {
@@ -128,6 +130,16 @@ func (j Job) launch(ctx context.Context) error {
 	}
 }
 
+// self is the job that this process is, if any.
+var self Job
+
+// Begun says, in a job, that the command has accepted its input and reached its first model.
+func Begun() {
+	if self.ID != "" {
+		_ = self.write(begunFile, "") // at worst Settle takes its whole time
+	}
+}
+
 // Enter must be the first thing that main calls, and finish the last, with the exit code.
 // In a job they mark its life and its result. In any other process they do nothing.
 func Enter() (finish func(code int), err error) {
@@ -143,6 +155,7 @@ func Enter() (finish func(code int), err error) {
 	if err != nil {
 		return func(int) {}, fmt.Errorf("enter job %s: %w", j.ID, err)
 	}
+	self = j
 	return func(code int) {
 		_ = j.write(exitFile, fmt.Sprintln(code)) // without it the job has died, which is no pass
 		_ = lock.Unlock()

@@ -14,8 +14,21 @@ import (
 
 const (
 	waitPoll    = 25 * time.Millisecond
+	settleLimit = 5 * time.Second
 	cancelLimit = 15 * time.Second
 )
+
+// Settle returns the job once it has begun or ended, or after a few seconds. By then wrong usage has come to light,
+// and the job has fixed the change that it is about.
+func (j Job) Settle(ctx context.Context) (Job, error) {
+	for j.State == Running && j.modified(begunFile).IsZero() && time.Since(j.Started).Abs() < settleLimit {
+		if err := pause(ctx, startPoll); err != nil {
+			return j, err
+		}
+		j = load(j.ID)
+	}
+	return j, nil
+}
 
 // Wait copies the job's stderr to log until it ends or the limit passes, and returns it as it then stands.
 // A limit of 0 is none. Neither the limit nor the end of ctx stops the job.
