@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitreview/internal/fault"
+	"gitreview/internal/format"
 	"gitreview/internal/progress"
 	"gitreview/internal/render"
 	"gitreview/internal/subject"
@@ -76,7 +77,7 @@ func (c *call) begin() (err error) {
 		}
 	}
 	c.limit(limit)
-	return nil
+	return c.checkFormat()
 }
 
 func (c *call) limit(d time.Duration) {
@@ -84,11 +85,11 @@ func (c *call) limit(d time.Duration) {
 	c.ctx, c.cleanups = ctx, append(c.cleanups, cancel)
 }
 
-// finish releases what the call holds. A script that asked for JSON gets some even from a failure.
+// finish releases what the call holds. A script that asked for JSON, or another format, gets some even from a failure.
 func (c *call) finish(failure error) (err error) {
 	c.quiet()
-	if failure != nil && !c.emitted && c.wantsJSON() && errorLine(failure) != "" {
-		err = c.emit(struct {
+	if failure != nil && !c.emitted && (c.wantsJSON() || c.wantsFormat()) && errorLine(failure) != "" {
+		err = c.emitAs(format.OfFailure(errorLine(failure)), struct {
 			V     int    `json:"v"`
 			Error string `json:"error"`
 			Exit  int    `json:"exit"`

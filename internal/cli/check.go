@@ -6,6 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitreview/internal/fault"
+	"gitreview/internal/format"
+	"gitreview/internal/render"
 	"gitreview/internal/ship"
 	"gitreview/internal/view"
 )
@@ -20,6 +22,7 @@ func checkCommand() *command {
 			&cli.IntFlag{Name: "min-models", Usage: "demand `N` models for every file", DefaultText: "the policy's"},
 			&cli.IntFlag{Name: "min-iter", Usage: "demand `N` iterations of the task", DefaultText: "1 for a named task"},
 			&cli.IntFlag{Name: "max-dismissed", Usage: "allow at most `N` dismissed findings", DefaultText: "any number"},
+			formatFlag(),
 		},
 		run: runCheck,
 	}
@@ -46,7 +49,7 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(show(c, view.Check)(decision, nil), decision.Err())
+	return cmp.Or(c.emitAs(format.OfCheck(decision), decision, func(p *render.Page) { view.Check(p, decision) }), decision.Err())
 }
 
 func statusCommand() *command {

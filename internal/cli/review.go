@@ -11,6 +11,7 @@ import (
 
 	"gitreview/gate"
 	"gitreview/internal/fault"
+	"gitreview/internal/format"
 	"gitreview/internal/render"
 	"gitreview/internal/review"
 	"gitreview/internal/subject"
@@ -72,14 +73,12 @@ func reviewFlags(modelAlias ...string) []cli.Flag {
 func resultFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "lens", Usage: "try out the lens in `FILE`; nothing is recorded"},
-		&cli.StringFlag{Name: "format", Usage: "print the result as `FORMAT`: " + strings.Join(formats(), ", "), DefaultText: "text"},
+		formatFlag(),
 		switchFlag("answers", "also show each seat's own answer"),
 		&cli.StringFlag{Name: "fail-on", Usage: "exit 1 for an open finding of `PRIORITY`, P0 to P3, or worse", DefaultText: "P1"},
 		&cli.Float64Flag{Name: "fail-below", Usage: "also exit 1 for a rating under `N`", DefaultText: "none"},
 	}
 }
-
-func formats() []string { return []string{"text", "json"} }
 
 func (c *call) request() review.Request {
 	return review.Request{
@@ -162,9 +161,6 @@ func (c *call) bar() (review.Bar, error) {
 	if bar.FailBelow = c.flags.Float64("fail-below"); !(bar.FailBelow >= 0 && bar.FailBelow <= 5) {
 		return bar, fault.Usage.Errorf("--fail-below %v is not a rating; give one from 0 to 5", bar.FailBelow)
 	}
-	if format := c.flags.String("format"); format != "" && !slices.Contains(formats(), format) {
-		return bar, fault.Unknown("format", format, formats())
-	}
 	return bar, nil
 }
 
@@ -185,11 +181,11 @@ func (c *call) review(scope subject.Scope, req review.Request) error {
 	}
 	outcome := report.Err(bar)
 	c.trim(report)
-	if err := c.emit(report, func(p *render.Page) { view.Review(p, report, c.flags.Bool("all")) }); err != nil {
+	if err := c.emitAs(format.OfReview(report), report, func(p *render.Page) { view.Review(p, report, c.flags.Bool("all")) }); err != nil {
 		return err
 	}
 	switch {
-	case outcome != nil && report.Status == review.Incomplete && c.wantsJSON():
+	case outcome != nil && report.Status == review.Incomplete && (c.wantsJSON() || c.wantsFormat()):
 		return fmt.Errorf("%s%w", report.Errors[0], outcome)
 	case outcome != nil && report.Status == review.Pass:
 		return fmt.Errorf("there is no blocker, but the result is under the bar of --fail-on or --fail-below%w", outcome)

@@ -32,9 +32,18 @@ func Text(s string) string {
 	return b.String()
 }
 
-// Line is Text on one line.
+// Line is Text on one line, disarmed.
 func Line(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Text(s), "\n", `\n`), "\t", " ")
+	return Disarm(strings.ReplaceAll(strings.ReplaceAll(Text(s), "\n", `\n`), "\t", " "))
+}
+
+// Disarm keeps a CI runner from taking a line of its log for a command. GitHub's obeys ::NAME:: at the start of a
+// line, however far it is indented, and ##[NAME] anywhere in one.
+func Disarm(line string) string {
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "::"); ok && strings.Contains(rest, "::") {
+		line = strings.Replace(line, "::", `\::`, 1)
+	}
+	return strings.ReplaceAll(line, "##[", `##\[`)
 }
 
 // Clip shortens s to at most n characters, and marks the cut.
@@ -79,8 +88,9 @@ func Arg(s string) string {
 // Short abbreviates an object id.
 func Short(id string) string { return id[:min(len(id), 10)] }
 
-// JSON escapes what the encoder leaves in strings and a terminal would still act on. The value is unchanged.
+// JSON escapes what the encoder leaves in strings and a terminal or a CI runner would still act on. The value is unchanged.
 func JSON(encoded string) string {
+	encoded = strings.ReplaceAll(encoded, "##[", `##\u005b`)
 	risky := func(r rune) bool { return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
 	if !strings.ContainsFunc(encoded, risky) {
 		return encoded

@@ -67,10 +67,11 @@ func Finding(p *render.Page, f gate.Finding) {
 	if f.Note != "" {
 		p.Prose(indent, render.Faint, "", f.Note)
 	}
-	p.Prose(indent, render.Faint, "", provenance(f))
+	p.Prose(indent, render.Faint, "", Provenance(f))
 }
 
-func provenance(f gate.Finding) string {
+// Provenance says who raised a finding, and how surely.
+func Provenance(f gate.Finding) string {
 	var parts []string
 	if f.New {
 		parts = append(parts, "new")
@@ -98,13 +99,19 @@ func Closed(p *render.Page, heading string, findings []gate.Finding) {
 	p.Line("%s", p.In(render.Strong, "%s", heading))
 	for _, f := range findings {
 		headline(p, f)
-		if d := f.Dismissal; d != nil {
-			p.Prose(5, render.Faint, "", fmt.Sprintf("%s, by %s: %s", d.By, d.Via, d.Reason))
-		} else if f.Note != "" {
-			p.Prose(5, render.Faint, "", f.Note)
+		if reason := Reason(f); reason != "" {
+			p.Prose(5, render.Faint, "", reason)
 		}
 	}
 	p.Gap()
+}
+
+// Reason says why a finding is not open.
+func Reason(f gate.Finding) string {
+	if d := f.Dismissal; d != nil {
+		return fmt.Sprintf("%s, by %s: %s", d.By, d.Via, d.Reason)
+	}
+	return f.Note
 }
 
 func inState(findings []gate.Finding, state string) []gate.Finding {

@@ -16,17 +16,27 @@ func Review(p *render.Page, r *review.Report, all bool) {
 	Next(p, r.Next)
 }
 
-func reviewBody(p *render.Page, r *review.Report, all bool) {
+// Exchange writes what the seats would be sent in a dry run, or their own answers.
+func Exchange(p *render.Page, r *review.Report) {
 	answers(p, r.Answers)
 	if r.Status == review.DryRun {
 		plan(p, r.Plan)
 	}
+}
+
+func reviewBody(p *render.Page, r *review.Report, all bool) {
+	Exchange(p, r)
 	Findings(p, r.Findings, all || len(r.Seats) == 0)
 	Closed(p, "Fixed", gate.Select(r.Findings, func(f gate.Finding) bool { return slices.Contains(r.Fixed, f.ID) }))
 	Closed(p, "Refuted by a second opinion", gate.Select(inState(r.Findings, gate.Refuted), func(f gate.Finding) bool { return f.New || all }))
 	if all {
 		Closed(p, "Dismissed", inState(r.Findings, gate.Dismissed))
 	}
+	ReviewVerdict(p, r)
+}
+
+// ReviewVerdict writes the verdict on one line, and under it what was seen and what was not.
+func ReviewVerdict(p *render.Page, r *review.Report) {
 	p.Line("%s", verdict(p, r))
 	for _, text := range r.Errors {
 		p.Prose(2, render.Warn, "", text)

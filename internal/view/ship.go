@@ -24,6 +24,12 @@ func Check(p *render.Page, d *ship.Decision) {
 		more(p, len(d.Uncovered))
 		p.Gap()
 	}
+	CheckVerdict(p, d)
+	Next(p, d.Next)
+}
+
+// CheckVerdict writes the decision on one line, and under it what it rests on.
+func CheckVerdict(p *render.Page, d *ship.Decision) {
 	if d.Passed {
 		p.Line("%s", p.In(render.Good, "✓ Passed: task %s may ship", d.Task))
 	} else {
@@ -48,7 +54,6 @@ func Check(p *render.Page, d *ship.Decision) {
 	for _, text := range d.Notices {
 		detail(p, "Note: ", text)
 	}
-	Next(p, d.Next)
 }
 
 func more(p *render.Page, files int) {
