@@ -108,22 +108,22 @@ func (f Finding) HoldingFix() string {
 // FixedIn says whether it was in this very tree that a seat found the finding fixed.
 func (f Finding) FixedIn(tree string) bool { return f.fix != nil && f.fix.Tree == tree }
 
-// Witnesses returns the user's edits since a seat last saw a finding open: to the flagged file if there are any,
-// else to the others. With none, nothing can have fixed it. What a rebase brought is not an edit.
-// Fresh is what the seat was shown that no role had seen; it stands in where the flagged tree is no longer at hand.
+// Witnesses returns the user's edits since a seat last saw a finding open: those to the flagged file if there are
+// any, else those among the fresh steps, which the seat was the first to see. With none, nothing can have fixed it.
+// What a rebase brought is not an edit.
 func (j *Judge) Witnesses(f Finding, base string, fresh []Step) (witnesses []Witness) {
 	last, ok := f.lastOpen()
 	if !ok {
 		return nil
 	}
-	var edited []Step
+	edited := fresh
 	whole := j.facts.Has(last.Tree) && j.facts.Has(last.Base)
 	if whole {
-		var err error
-		edited, err = j.facts.Since(last.Tree)
+		since, err := j.facts.Since(last.Tree)
 		j.keep(err)
-	} else {
-		edited = fresh
+		edited = slices.DeleteFunc(slices.Clone(since), func(s Step) bool {
+			return s.Path != f.File && !slices.ContainsFunc(fresh, func(shown Step) bool { return shown.Path == s.Path })
+		})
 	}
 	rebased := func(oldPath, path Path) Step {
 		if !whole || last.Base == base {

@@ -12,6 +12,9 @@ const (
 	marker  = "# git-review shim "
 )
 
+// PassFile, beside the index, holds the process id of the git whose commit the pre-commit gate has just passed.
+const PassFile = "git-review.pass"
+
 // shim is the script that stands in a hook's place.
 type shim struct {
 	name   string
@@ -26,6 +29,15 @@ func (s shim) render() string {
 	fmt.Fprintf(&b, "hook=%s\nreview=%s\n", s.name, quote(s.binary))
 	if s.saved != "" {
 		b.WriteString(s.chain())
+	}
+	if s.name == commitMsg {
+		b.WriteString(`# Git commits the index that it read right after pre-commit. If the gate passed that, there is nothing new to judge.
+pass=${GIT_INDEX_FILE%/*}/` + PassFile + `
+if [ "$pass" -nt "$GIT_INDEX_FILE" ] && read -r by <"$pass" && [ "$by" = "$PPID" ]; then
+	: >"$pass"
+	exit 0
+fi
+`)
 	}
 	b.WriteString(`# A shim that another tool moved aside leaves the gate to the shim that called that tool.
 case ${GIT_REVIEW_CHAIN-} in *"<$hook $PWD>"*) [ "${0##*/}" = "$hook" ] || exit 0 ;; esac

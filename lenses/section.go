@@ -2,6 +2,7 @@ package lenses
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -127,49 +128,51 @@ func describe(s gate.Step) (notes []string) {
 }
 
 // Piece is a section, or a stretch of one, with its heading.
-type Piece struct{ Heading, Body string }
+type Piece struct {
+	Heading, Body string
+	Start         int // of Body, in the section's
+}
 
 // Size counts its bytes.
 func (p Piece) Size() int { return len(p.Heading) + len(p.Body) + 1 }
 
 func (p Piece) String() string { return p.Heading + p.Body }
 
-func (s Section) heading(notes ...string) string {
-	if notes = append(s.Notes[:len(s.Notes):len(s.Notes)], notes...); len(notes) > 0 {
-		return "### " + s.Name + " (" + strings.Join(notes, "; ") + ")\n"
+// Piece returns the bytes [start, end) of the section's body.
+func (s Section) Piece(start, end int) Piece {
+	notes, heading := s.Notes, "### "+s.Name
+	if end-start < len(s.Body) {
+		notes = append(slices.Clip(notes), "one part; other calls show the rest")
 	}
-	return "### " + s.Name + "\n"
+	if len(notes) > 0 {
+		heading += " (" + strings.Join(notes, "; ") + ")"
+	}
+	if heading += "\n"; start > 0 && s.Body[start-1] != '\n' {
+		heading += "(the row continues) "
+	}
+	return Piece{heading, s.Body[start:end], start}
 }
 
-// Split cuts a section into pieces of at most limit bytes: between hunks if it can, else between rows, else within one.
-func (s Section) Split(limit int) (pieces []Piece) {
-	if whole := (Piece{s.heading(), s.Body}); whole.Size() <= limit || s.Body == "" {
-		return []Piece{whole}
-	}
-	const continued = "(the row continues) "
-	room := max(limit-len(s.heading("part 99999 of 99999"))-len(continued)-1, 64)
-	midRow := false
-	for rest := s.Body; rest != ""; {
-		cut := len(rest)
-		if cut > room {
-			window := rest[:room]
-			if cut = strings.LastIndex(window, "\n@@") + 1; cut < room/2 {
-				cut = strings.LastIndexByte(window, '\n') + 1
-			}
-			if cut == 0 {
-				for cut = room; !utf8.RuneStart(rest[cut]); {
-					cut--
-				}
+// Split cuts the bytes [start, end) of a section's body into pieces of at most limit bytes: between hunks if it can,
+// else between rows, else within one.
+func (s Section) Split(start, end, limit int) (pieces []Piece) {
+	for {
+		if rest := s.Piece(start, end); rest.Size() <= limit || start == end {
+			return append(pieces, rest)
+		}
+		room := min(max(limit-s.Piece(start, start).Size(), 64), end-start)
+		window := s.Body[start : start+room]
+		cut := strings.LastIndex(window, "\n@@") + 1
+		if cut < room/2 {
+			cut = strings.LastIndexByte(window, '\n') + 1
+		}
+		if cut == 0 {
+			for cut = room; start+cut < end && !utf8.RuneStart(s.Body[start+cut]); {
+				cut--
 			}
 		}
-		piece := Piece{Body: rest[:cut]}
-		if midRow {
-			piece.Heading = continued
+		if pieces, start = append(pieces, s.Piece(start, start+cut)), start+cut; start == end {
+			return pieces
 		}
-		pieces, midRow, rest = append(pieces, piece), rest[cut-1] != '\n', rest[cut:]
 	}
-	for i := range pieces {
-		pieces[i].Heading = s.heading(fmt.Sprintf("part %d of %d", i+1, len(pieces))) + pieces[i].Heading
-	}
-	return pieces
 }

@@ -53,7 +53,9 @@ func (b *Batch) Credit(c gate.Credit, branch string) {
 type Part struct {
 	gate.Step
 	gate.Seat
-	Digest string `json:"digest"`
+	Digest string `json:"digest"` // of the step as it was shown
+	Start  int    `json:"start"`  // the bytes of that which this seat was shown
+	End    int    `json:"end"`
 	Run    string `json:"run"`
 }
 

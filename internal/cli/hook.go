@@ -22,13 +22,16 @@ func hookCommand() *command {
 func runHook(c *call, name string) error {
 	c.limit(longest)
 	// A review's progress would push a refusal off the first line, which is all that an editor shows.
-	var held []board.Event
+	var held []string
 	var mu sync.Mutex
 	events := func(e board.Event) {
 		mu.Lock()
 		defer mu.Unlock()
-		if e.Kind == board.Sending || e.Kind == board.Notice {
-			held = append(held, e)
+		switch e.Kind {
+		case board.Sending:
+			held = append(held, e.Model+": sending to "+e.Text)
+		case board.Notice:
+			held = append(held, e.Text)
 		}
 	}
 	if render.IsTerminal(c.Stderr) {
@@ -38,14 +41,13 @@ func runHook(c *call, name string) error {
 	c.quiet()
 	if out.Review != nil {
 		out.Review.Fold()
+		out.Review.Answers = nil
 	}
 	if err != nil {
 		c.complain(err)
 		err = fault.KindOf(err).Silent()
 	}
-	for _, e := range held {
-		out.Notes = append(out.Notes, e.Text)
-	}
+	out.Notes = append(held, out.Notes...)
 	page := render.NewPage(c.Stderr)
 	view.Gate(page, out, err != nil)
 	_, _ = io.WriteString(c.Stderr, page.String())

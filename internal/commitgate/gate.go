@@ -38,10 +38,6 @@ func Hook(ctx context.Context, name string, req review.Request) (Outcome, error)
 	if os.Getenv(subject.Inside) != "" {
 		return Outcome{}, nil
 	}
-	pass := newPass()
-	if pass.take() && name == "commit-msg" {
-		return Outcome{}, nil
-	}
 	w, err := subject.OpenInHook(".")
 	defer w.Close()
 	var out Outcome
@@ -51,7 +47,7 @@ func Hook(ctx context.Context, name string, req review.Request) (Outcome, error)
 		return out, err
 	}
 	if name == "pre-commit" {
-		pass.leave()
+		leavePass()
 	}
 	return out, nil
 }

@@ -23,7 +23,7 @@ func (r *Repo) Diff(from, to string, paths ...string) ([]Change, error) {
 
 // Renames lists the files that git takes to have moved.
 func (r *Repo) Renames(from, to string) ([]Change, error) {
-	return r.diff(from, to, nil, "--find-renames", "-l1000", "--diff-filter=R")
+	return r.diff(from, to, nil, onlyRenames()...)
 }
 
 func (r *Repo) diff(from, to string, paths []string, options ...string) ([]Change, error) {
@@ -71,6 +71,17 @@ func (r *Repo) Patch(from, to string) ([]byte, error) {
 
 // ChangesOf returns what each commit changed against its first parent.
 func (r *Repo) ChangesOf(commits []Commit) (map[string][]Change, error) {
+	return r.diffEach(commits, "--no-renames")
+}
+
+// RenamesOf returns the files that each commit moved.
+func (r *Repo) RenamesOf(commits []Commit) (map[string][]Change, error) {
+	return r.diffEach(commits, onlyRenames()...)
+}
+
+func onlyRenames() []string { return []string{"--find-renames", "-l1000", "--diff-filter=R"} }
+
+func (r *Repo) diffEach(commits []Commit, options ...string) (map[string][]Change, error) {
 	byCommit := map[string][]Change{}
 	if len(commits) == 0 {
 		return byCommit, nil
@@ -79,7 +90,7 @@ func (r *Repo) ChangesOf(commits []Commit) (map[string][]Change, error) {
 	for _, c := range commits {
 		fmt.Fprintln(&list, strings.TrimSpace(c.ID+" "+c.Parent()))
 	}
-	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames"}, rawFormat()...)
+	args := slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root"}, rawFormat(), options)
 	out, err := r.run(call{stdin: strings.NewReader(list.String())}, args...)
 	if err != nil {
 		return nil, err

@@ -120,9 +120,7 @@ func (b *brief) review(items []*item) (r lenses.Review, open []gate.Finding) {
 	here := map[gate.Path]bool{}
 	for _, it := range items {
 		r.Later = r.Later || it.later
-		for _, p := range it.paths {
-			here[p] = true
-		}
+		here[it.step.Path], here[it.step.OldPath()] = true, true
 		for _, rules := range b.rules[it.step.Path] {
 			if !slices.Contains(r.Material, rules) {
 				r.Material = append(slices.Clip(r.Material), rules)

@@ -16,11 +16,7 @@ import (
 type piece struct {
 	lenses.Piece
 	item *item
-	of   int // how many pieces the item has
 }
-
-// digest identifies a piece across runs and models.
-func (p piece) digest() string { return gate.Digest(32, p.Heading, p.Body) }
 
 // part is the pieces of one call.
 type part []piece
@@ -75,8 +71,8 @@ func (r *run) room(j *job, m *board.Model) (int, error) {
 	return room, nil
 }
 
-// split cuts items into pieces and packs those that are wanted into calls, keeping related files together.
-func split(items []*item, room int, wanted func(piece) bool) (parts []part) {
+// split packs the pieces of items into calls, keeping related files together.
+func split(items []*item, room int, cut func(*item) []lenses.Piece) (parts []part) {
 	var current part
 	size := 0
 	flush := func() {
@@ -87,11 +83,8 @@ func split(items []*item, room int, wanted func(piece) bool) (parts []part) {
 	for _, group := range related(items) {
 		var pieces part
 		for _, it := range group {
-			cut := it.section.Split(room)
-			for _, p := range cut {
-				if p := (piece{p, it, len(cut)}); wanted(p) {
-					pieces = append(pieces, p)
-				}
+			for _, p := range cut(it) {
+				pieces = append(pieces, piece{p, it})
 			}
 		}
 		if total := pieces.size(); size+total > room && total <= room {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"gitreview/gate"
 	"gitreview/internal/board"
@@ -27,16 +28,19 @@ type item struct {
 	paths       []gate.Path // the files that it covers: two for a rename
 	section     lenses.Section
 	fingerprint string
-	later       bool         // it follows what the seat saw before
-	answered    []notes.Part // pieces that an unfinished run has paid for
+	digest      func() string // of the section
+	later       bool          // it follows what the seat saw before
+	unseen      bool          // the policy was not content with its file before this run
+	answered    []notes.Part  // pieces that an unfinished run has paid for
 }
 
 // wish is a file that can be sent, with the roles that should see it.
 type wish struct {
-	unit  gate.Step
-	files []gate.Step
-	roles []string
-	need  gate.Need
+	unit   gate.Step
+	files  []gate.Step
+	roles  []string
+	need   gate.Need
+	unseen bool
 }
 
 var errTooFew = errors.New("nothing was sent")
@@ -49,7 +53,7 @@ func (r *run) plan(ctx context.Context) error {
 	}
 	particular := len(r.req.Models) > 0 || slices.ContainsFunc(roles, func(role string) bool { return r.board.ModelsPerRole(role) > 1 })
 	unmet := func(w wish) bool {
-		return r.unseen(w, func(c gate.Cover) bool {
+		return r.wants(w, func(c gate.Cover) bool {
 			return c.Width >= w.need.MinModels && !slices.ContainsFunc(w.roles, func(role string) bool { return !c.HasRole(role) })
 		})
 	}
@@ -69,7 +73,7 @@ func (r *run) plan(ctx context.Context) error {
 		j := &job{Seat: seat}
 		for _, w := range wishes {
 			enough := r.enoughFor(seat, rank[seat.Role], w.need)
-			if slices.Contains(w.roles, seat.Role) && r.unseen(w, enough) {
+			if slices.Contains(w.roles, seat.Role) && r.wants(w, enough) {
 				j.items = append(j.items, r.item(items, w, enough))
 			}
 		}
@@ -108,6 +112,7 @@ func (r *run) wishes() (wishes []wish, roles []string, minModels int, err error)
 		}
 		w := &wishes[at[unit]]
 		w.files, w.need.MinModels = append(w.files, f), max(w.need.MinModels, v.Need.MinModels)
+		w.unseen = w.unseen || v.State == gate.Missing || len(v.Cover.Seats) == 0
 		have := distinct(slices.Concat(w.roles, v.Cover.Roles()))
 		lacking := r.Judge.Lacking(v.Need, have)
 		switch {
@@ -182,7 +187,8 @@ func (r *run) enoughFor(seat board.Seat, nth int, need gate.Need) func(gate.Cove
 // again says whether the user wants seats asked whatever they have seen.
 func (r *run) again() bool { return r.req.Fresh || r.req.Prompt != "" || len(r.req.Images) > 0 }
 
-func (r *run) unseen(w wish, enough func(gate.Cover) bool) bool {
+// wants says whether a file is to be sent to a seat for which so much is enough.
+func (r *run) wants(w wish, enough func(gate.Cover) bool) bool {
 	return r.again() || slices.ContainsFunc(w.files, func(f gate.Step) bool { return !enough(r.Judge.Cover(r.Question, f, enough)) })
 }
 
@@ -200,7 +206,7 @@ func (r *run) item(items map[gate.Step]*item, w wish, enough func(gate.Cover) bo
 	if items[step] != nil {
 		return items[step]
 	}
-	it, context := &item{step: step, fingerprint: r.Judge.Fingerprint(step), later: step.Old != w.unit.Old}, firstContext
+	it, context := &item{step: step, fingerprint: r.Judge.Fingerprint(step), later: step.Old != w.unit.Old, unseen: w.unseen}, firstContext
 	for _, f := range w.files {
 		it.paths = append(it.paths, f.Path)
 	}
@@ -208,6 +214,7 @@ func (r *run) item(items map[gate.Step]*item, w wish, enough func(gate.Cover) bo
 		context = laterContext
 	}
 	it.section = lenses.NewSection(r.Judge, step, context, nil)
+	it.digest = sync.OnceValue(func() string { return gate.Digest(32, it.section.Body) })
 	if it.later {
 		it.section.Notes = append(it.section.Notes, "since your last review")
 	}

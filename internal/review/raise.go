@@ -54,12 +54,19 @@ func (l *ledger) add(r gate.Raise) {
 
 // match returns the id of the finding that a claim repeats, or "".
 func (l *ledger) match(r gate.Raise) string {
+	item, known := itemOf(r), l.wordings[r.File]
+	// What one seat reports at two places is two findings, however much both resemble a third.
+	taken := map[string]bool{}
+	for _, w := range known {
+		taken[w.id] = taken[w.id] || w.Source == item.Source && (w.End < item.Start || item.End < w.Start)
+	}
+	known = slices.DeleteFunc(slices.Clone(known), func(w wording) bool { return taken[w.id] })
 	var items []merge.Item
-	for _, w := range l.wordings[r.File] {
+	for _, w := range known {
 		items = append(items, w.Item)
 	}
-	if i := merge.Match(items, itemOf(r)); i >= 0 {
-		return l.wordings[r.File][i].id
+	if i := merge.Match(items, item); i >= 0 {
+		return known[i].id
 	}
 	return ""
 }
@@ -176,7 +183,7 @@ func (r *run) anchors(g ground, shown []*item) (anchors []gate.Anchor, err error
 func (r *run) earlier(a answer) (writes []func(*notes.Batch)) {
 	var fresh []gate.Step
 	for _, it := range a.items {
-		if !r.again() {
+		if it.unseen {
 			fresh = append(fresh, it.step)
 		}
 	}

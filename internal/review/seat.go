@@ -33,13 +33,13 @@ type sitting struct {
 	run     *run
 	answers chan<- answer
 
-	mu     sync.Mutex
-	done   map[*item]bool
-	pieces map[*item]map[string]gate.Seat // who answered for each, by digest
+	mu    sync.Mutex
+	done  map[*item]bool
+	parts map[*item][]notes.Part // the stretches that have been answered for
 }
 
 func (r *run) newSitting(j *job, answers chan<- answer) *sitting {
-	return &sitting{job: j, run: r, answers: answers, done: map[*item]bool{}, pieces: map[*item]map[string]gate.Seat{}}
+	return &sitting{job: j, run: r, answers: answers, done: map[*item]bool{}, parts: map[*item][]notes.Part{}}
 }
 
 // maxCalls bounds the prompts that one seat has in memory. The board decides how many are in flight.
@@ -62,7 +62,7 @@ func (s *sitting) work(ctx context.Context, chair *board.Chair) error {
 				if failed.Load() { // calls under way are paid for, so they go on; no new one starts
 					return nil
 				}
-				err := s.call(ctx, chair, p, room)
+				err := s.call(ctx, chair, p)
 				if err != nil && failed.CompareAndSwap(false, true) {
 					refused.Store(int64(p.size()))
 					return err
@@ -83,46 +83,41 @@ func (s *sitting) work(ctx context.Context, chair *board.Chair) error {
 // remaining returns the calls that are still needed.
 func (s *sitting) remaining(m *board.Model, room int) []part {
 	items := slices.DeleteFunc(slices.Clone(s.items), func(it *item) bool { return s.done[it] })
-	for _, it := range items {
-		if s.pieces[it] == nil {
-			s.pieces[it] = map[string]gate.Seat{}
-		}
+	return split(items, room, func(it *item) (pieces []lenses.Piece) {
 		for _, p := range it.answered {
-			if p.Role == s.Role && p.Lens == s.run.lenses.Hash(s.Role) && p.Model == m.Name {
-				s.pieces[it][p.Digest] = p.Seat
+			if p.Role == s.Role && p.Lens == s.run.lenses.Hash(s.Role) && p.Model == m.Name && p.Digest == it.digest() {
+				s.parts[it] = append(s.parts[it], p)
 			}
 		}
-		if _, whole := s.cover(it, room); whole { // a credit comes only with an answer
-			clear(s.pieces[it])
+		_, gaps := s.progress(it)
+		if len(gaps) == 0 { // an empty section, or one whose credit is gone: a credit comes only with an answer
+			s.parts[it], gaps = nil, [][2]int{{0, len(it.section.Body)}}
 		}
-	}
-	return split(items, room, func(p piece) bool {
-		if p.of == 1 {
-			return true
+		for _, gap := range gaps {
+			pieces = append(pieces, it.section.Split(gap[0], gap[1], room)...)
 		}
-		_, answered := s.pieces[p.item][p.digest()]
-		return !answered
+		return pieces
 	})
 }
 
-// cover returns who has seen an item that is cut into pieces, once every piece has been answered for.
-func (s *sitting) cover(it *item, room int) (c gate.Cover, whole bool) {
-	cut := it.section.Split(room)
-	if len(s.pieces[it]) < len(cut) {
-		return c, false
-	}
-	for i, p := range cut {
-		seat, ok := s.pieces[it][piece{Piece: p}.digest()]
-		if !ok {
-			return c, false
+// progress returns who has seen the stretches of an item that have been answered for, and the stretches that have not.
+func (s *sitting) progress(it *item) (c gate.Cover, gaps [][2]int) {
+	slices.SortFunc(s.parts[it], func(a, b notes.Part) int { return a.Start - b.Start })
+	at := 0
+	for i, p := range s.parts[it] {
+		if p.Start > at {
+			gaps = append(gaps, [2]int{at, min(p.Start, len(it.section.Body))})
 		}
-		if seen := s.run.seenBy(seat); i == 0 {
-			c = seen
+		if at = max(at, p.End); i == 0 {
+			c = s.run.seenBy(p.Seat)
 		} else {
-			c = c.Then(seen)
+			c = c.Then(s.run.seenBy(p.Seat))
 		}
 	}
-	return c, true
+	if at < len(it.section.Body) {
+		gaps = append(gaps, [2]int{at, len(it.section.Body)})
+	}
+	return c, gaps
 }
 
 func (r *run) seenBy(seat gate.Seat) gate.Cover {
@@ -147,7 +142,7 @@ func request(purpose, dir string, p lenses.Prompt, files []string, findings []ga
 	return backends.Request{Purpose: purpose, Dir: dir, System: p.System, Prompt: p.Text, Shared: p.Shared, Schema: p.Schema, Files: files, Findings: refs(findings)}
 }
 
-func (s *sitting) call(ctx context.Context, chair *board.Chair, p part, room int) error {
+func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 	prompt, open := s.prompt(p)
 	a := answer{items: p.items(), asked: open}
 	req := request("review", s.run.dir, prompt, p.files(), open)
@@ -166,13 +161,12 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part, room int
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, piece := range p {
-		it, cover, whole := piece.item, s.run.seenBy(a.seat), true
-		if piece.of > 1 {
-			s.pieces[it][piece.digest()] = a.seat
-			a.parts = append(a.parts, notes.Part{Step: it.step, Seat: a.seat, Digest: piece.digest(), Run: s.run.board.Run()})
-			cover, whole = s.cover(it, room)
-		}
-		if whole {
+		it, stretch := piece.item, notes.Part{Step: piece.item.step, Seat: a.seat, Start: piece.Start, End: piece.Start + len(piece.Body), Run: s.run.board.Run()}
+		s.parts[it] = append(s.parts[it], stretch)
+		if cover, gaps := s.progress(it); len(gaps) > 0 {
+			stretch.Digest = it.digest()
+			a.parts = append(a.parts, stretch)
+		} else {
 			s.done[it] = true
 			a.credits = append(a.credits, gate.Credit{Step: it.step, Fingerprint: it.fingerprint, Cover: cover, Run: s.run.board.Run()})
 		}

@@ -102,11 +102,12 @@ func (r *run) candidate(raise gate.Raise) lenses.Finding {
 	}
 	for _, s := range sections {
 		// Of a long section, the stretch around the flagged line.
+		start := 0
 		if at := strings.Index(s.Body, "\n"+strconv.Itoa(raise.LineStart)+" "); at > maxExcerpt/2 && s.Name == section.Name {
-			_, s.Body, _ = strings.Cut(s.Body[at-maxExcerpt/2:], "\n")
+			start = at - maxExcerpt/2 + strings.IndexByte(s.Body[at-maxExcerpt/2:], '\n') + 1
 		}
-		if s.Body = s.Split(maxExcerpt)[0].Body; len(c.Code) < maxExcerpt {
-			c.Code += s.Split(2 * maxExcerpt)[0].String()
+		if len(c.Code) < maxExcerpt {
+			c.Code += s.Split(start, len(s.Body), maxExcerpt)[0].String()
 		}
 	}
 	return c

@@ -2,7 +2,7 @@
 //
 // It flags each added line that holds FATAL (P0), BUG (P1), MEH (P2) or NIT (P3), under the correctness role, with the
 // rest of that line as the title. It calls an open finding fixed once its title is no longer in its file, and upholds
-// any candidate whose title does not hold "bogus".
+// any candidate whose title does not hold "bogus"; with "unsure" in it, at low confidence.
 //
 // The model's name changes that:
 //
@@ -118,7 +118,8 @@ func Answer(req backends.Request) map[string]any {
 	list := []map[string]any{}
 	if req.Purpose == "validate" {
 		for _, f := range req.Findings {
-			list = append(list, map[string]any{"id": f.ID, "valid": !strings.Contains(f.Title, "bogus"), "confidence": 0.9, "reason": "checked"})
+			confidence := map[bool]float64{false: 0.9, true: 0.7}[strings.Contains(f.Title, "unsure")]
+			list = append(list, map[string]any{"id": f.ID, "valid": !strings.Contains(f.Title, "bogus"), "confidence": confidence, "reason": "checked"})
 		}
 		return map[string]any{"results": list}
 	}

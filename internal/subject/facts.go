@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"sync"
@@ -79,15 +80,23 @@ func (f *facts) Since(tree string) ([]gate.Step, error) {
 	return Steps(changes), err
 }
 
+// Renames adds, for the whole branch, those that its commits made: git no longer sees one after much editing.
 func (f *facts) Renames(tree string) ([]gate.Step, error) {
-	if _, ok := f.renames[tree]; !ok {
-		changes, err := f.Repo.Renames(tree, f.Tree)
-		if err != nil {
-			return nil, err
-		}
-		f.renames[tree] = Steps(changes)
+	if steps, ok := f.renames[tree]; ok {
+		return steps, nil
 	}
-	return f.renames[tree], nil
+	var commits []git.Commit
+	base, err := f.Base()
+	if err == nil && base.Fork == tree {
+		commits, err = f.Commits()
+	}
+	byCommit, commitsErr := f.Repo.RenamesOf(commits)
+	changes, treesErr := f.Repo.Renames(tree, f.Tree)
+	for _, c := range slices.Backward(commits) {
+		changes = append(changes, byCommit[c.ID]...)
+	}
+	f.renames[tree] = Steps(changes)
+	return f.renames[tree], cmp.Or(err, commitsErr, treesErr)
 }
 
 func (f *facts) Branch() (gate.Branch, error) { return f.branch() }
