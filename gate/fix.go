@@ -15,6 +15,7 @@ type Fix struct {
 	Source
 	Tree string `json:"tree"`
 	Run  string `json:"run"`
+	Self bool   `json:"self,omitempty"` // self-reported
 }
 
 // Witness tells whether one file still has an edit, by marks of lines, or of pairs of lines where no one line tells.
@@ -39,7 +40,7 @@ func (j *Judge) holdingFix(f Finding) *Fix {
 		contested := slices.ContainsFunc(f.Dossier.Anchors, func(a Anchor) bool { return a.Open && a.Tree == fix.Tree })
 		voided := slices.ContainsFunc(f.holds, func(h hold) bool { return h.how != samePlace && slices.Contains(h.Voids, fix.ID) })
 		undone := slices.ContainsFunc(fix.Edits, func(w Witness) bool { return j.undone(f, w) })
-		if len(fix.Edits) > 0 && !superseded[fix.ID] && !contested && !voided && !undone {
+		if len(fix.Edits) > 0 && j.trusts(fix.Self) && !superseded[fix.ID] && !contested && !voided && !undone {
 			return &f.Dossier.Fixes[i]
 		}
 	}

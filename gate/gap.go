@@ -65,9 +65,8 @@ func (j *Judge) onBranch(q Question, f Step) (Step, bool) {
 	return j.Unit(b, whole), true
 }
 
-// Spans returns the shortcuts to a file's new content that its credits justify and the records lack. They carry
-// coverage over a later squash, and over a rebase, which leaves no blob id as it was.
-func (j *Judge) Spans(q Question, f Step) (spans []Credit) {
+// spans is Spans, whoever earned the credits.
+func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 	unit := j.Unit(q.Change, f)
 	if unit.Path != f.Path {
 		return nil

@@ -15,6 +15,8 @@ type Policy struct {
 	Rules        []Rule
 	Exclude      Patterns
 	NeverSend    Patterns
+
+	AllowSelfReview bool // self-reported credits and fixes count
 }
 
 // Lens is a role, and the hash of what the repository adds to it.

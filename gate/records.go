@@ -32,6 +32,7 @@ type Credit struct {
 	Fingerprint string `json:"fp,omitempty"`
 	Cover
 	Span bool   `json:"span,omitempty"` // derived from other credits, not earned by an answer
+	Self bool   `json:"self,omitempty"` // self-reported, or derived from a credit that is
 	Run  string `json:"run,omitempty"`
 }
 

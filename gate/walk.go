@@ -22,7 +22,7 @@ func (j *Judge) credited(s Step, counts func(Credit) bool) (c Cover) {
 	credits, err := j.records.Credits(s)
 	j.keepDoubt(err)
 	for _, credit := range credits {
-		if credit.Step == s && counts(credit) {
+		if credit.Step == s && j.trusts(credit.Self) && counts(credit) {
 			c = c.or(credit.under(j.lenses()))
 		}
 	}

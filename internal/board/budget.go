@@ -21,6 +21,7 @@ type budget struct {
 	limit int64
 	spent int64 // reported, or estimated where a provider reports nothing
 	held  int64 // estimated for running calls, and not yet reported
+	short bool  // a call was refused or ended
 
 	over context.Context // done once more than the limit is spent
 	end  context.CancelCauseFunc
@@ -38,6 +39,19 @@ func (b *Board) Allow(tokens int64) {
 	b.budget.limit = max(b.budget.limit, tokens)
 }
 
+// Spending is how a run stands against its budget.
+type Spending struct {
+	Tokens int64 // as max_tokens counts them
+	Short  bool  // the budget refused or ended a call
+}
+
+// Spending returns what the run has spent so far.
+func (b *Board) Spending() Spending {
+	b.budget.mu.Lock()
+	defer b.budget.mu.Unlock()
+	return Spending{b.budget.spent, b.budget.short}
+}
+
 // watch returns a context that also ends when the budget is overspent.
 func (b *budget) watch(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -49,6 +63,7 @@ func (b *budget) watch(ctx context.Context) (context.Context, func()) {
 }
 
 func (b *budget) refusal(tokens int64) error {
+	b.short = true
 	return fmt.Errorf("%w: this run needs at least %d input tokens, and max_tokens is %d; raise it in config.toml, or send less", ErrBudget, tokens, b.limit)
 }
 

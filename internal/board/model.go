@@ -38,6 +38,9 @@ func newModel(p *provider, part string) *Model {
 	return m
 }
 
+// Kind returns the kind of its provider, such as claude or exec.
+func (m *Model) Kind() string { return m.provider.Kind }
+
 func (b *Board) readModels() error {
 	specs := items(b.opts.Models)
 	if b.flagged() && len(specs) == 0 {

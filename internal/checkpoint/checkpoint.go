@@ -32,10 +32,22 @@ type Made struct {
 // Make reviews what is staged if it is not yet covered, and commits exactly that. If there is a result it is
 // returned even with an error, since the review was paid for.
 func Make(ctx context.Context, w *subject.Workspace, message string, req review.Request) (*Made, error) {
+	return MakeOf(ctx, w, message, req, Proposal{})
+}
+
+// Proposal is a checkpoint's content that does not come from the index. The zero value is none.
+type Proposal struct {
+	Tree, Parent string
+	// Apply brings the checkout in line with the tree. It runs after the review and before the repository's hooks.
+	Apply func() error
+}
+
+// MakeOf is Make for a proposal.
+func MakeOf(ctx context.Context, w *subject.Workspace, message string, req review.Request, p Proposal) (*Made, error) {
 	if err := idle(w); err != nil {
 		return nil, err
 	}
-	req.Scope.Kind = subject.Staged
+	req.Scope.Kind, req.Scope.Proposed = subject.Staged, p.Tree
 	req.IfNeeded = !req.Fresh && req.Prompt == "" && req.Preset == "" && req.Pool == 0 && len(req.Models)+len(req.Roles) == 0
 	s, err := review.Select(ctx, w, req)
 	if err != nil {
@@ -63,6 +75,9 @@ func Make(ctx context.Context, w *subject.Workspace, message string, req review.
 	n := len(earlier.Checkpoints) + 1
 	message = cmp.Or(strings.TrimSpace(message), strings.NewReplacer("{n}", strconv.Itoa(n), "{task}", report.Task).Replace(w.User.CheckpointMessage))
 	c := commit{Workspace: w, tree: s.Tree, parent: s.Head, head: s.Head, branch: branch, task: report.Task, paths: req.Scope.Paths, output: req.Output}
+	if p.Tree != "" {
+		c.head, c.unstaged, c.apply = p.Parent, true, p.Apply
+	}
 	done, err := c.make(ctx, message)
 	if err != nil {
 		return made, err

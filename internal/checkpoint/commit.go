@@ -19,13 +19,19 @@ type commit struct {
 	head, branch string // as they were when the tree was fixed
 	task         string // for the trailer; empty for an ordinary commit
 	paths        []string
-	unstaged     bool // the tree does not come from the index
+	unstaged     bool         // the tree does not come from the index
+	apply        func() error // runs before the hooks; may be nil
 	output       io.Writer
 }
 
 func (c commit) make(ctx context.Context, message string) (done git.Commit, err error) {
 	if err := c.unmoved("while the review ran"); err != nil {
 		return done, err
+	}
+	if c.apply != nil {
+		if err := c.apply(); err != nil {
+			return done, err
+		}
 	}
 	var index *git.Scratch
 	if len(c.paths) > 0 || c.unstaged {

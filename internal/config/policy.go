@@ -26,6 +26,8 @@ type Gate struct {
 	TrivialLines int        `toml:"trivial_lines"`
 	OnMissing    string     `toml:"on_missing"`
 	Paths        []PathRule `toml:"paths"`
+
+	AllowSelfReview bool `toml:"allow_self_review"`
 }
 
 // PathRule is one [[gate.paths]] table. A nil number leaves the general one in force.

@@ -18,6 +18,7 @@ import (
 const (
 	ViaTerminal = "terminal"
 	ViaScript   = "script"
+	ViaMCP      = "mcp"
 )
 
 // Standing returns every finding that applies to the branch, with what is staged, as it stands there.

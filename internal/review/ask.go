@@ -29,11 +29,7 @@ func (r *run) ask(ctx context.Context) error {
 		dir, err = snapshot.Open(r.Repo, tree, snapshot.Filter{Key: fmt.Sprintf("%q", r.neverSend), Omit: func(p string) bool { return r.withholds(gate.Path(p)) }})
 		laidOut <- err
 	}()
-	// This write also shows, before anything is spent, that an answer could be kept.
-	err := r.Notes.Write("review: start", func(b *notes.Batch) error {
-		b.Prove()
-		return r.keepStanding(b, r.before)
-	})
+	err := r.start()
 	if failed := <-laidOut; failed != nil {
 		return fmt.Errorf("lay out the snapshot: %w", failed)
 	}
@@ -43,6 +39,14 @@ func (r *run) ask(ctx context.Context) error {
 	}
 	r.dir = dir.Dir
 	return r.collect(ctx)
+}
+
+// start records where the change stands. That also shows, before anything is spent, that an answer could be kept.
+func (r *run) start() error {
+	return r.Notes.Write("review: start", func(b *notes.Batch) error {
+		b.Prove()
+		return r.keepStanding(b, r.before)
+	})
 }
 
 // affordable holds a run to max_tokens, unless the user agrees to more.

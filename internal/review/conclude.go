@@ -88,6 +88,7 @@ func (r *run) describe(v gate.Verdict) {
 	r.describeFiles(v)
 	r.describeFindings(v)
 	report.Seats = append(report.Seats[:0], r.board.Reports()...)
+	report.Spending = r.board.Spending()
 	report.Covered = len(v.In(gate.Missing)) == 0 && r.Kind != subject.Patch && !report.Trial
 	report.GatePassed = v.Passed && report.Covered
 	if missing := v.In(gate.Missing); len(missing) > 0 && len(report.Errors) == 0 && !r.partial && !report.ChecksOnly && !r.req.DryRun {

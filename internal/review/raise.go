@@ -200,7 +200,7 @@ func (r *run) earlier(a answer) (writes []func(*notes.Batch)) {
 		} else if edits := r.Judge.Witnesses(f, r.sighting.Base, fresh); len(edits) > 0 {
 			fix := gate.Fix{
 				Finding: f.ID, Edits: edits, Reason: r.prose(e.Reason, maxBody),
-				Source: gate.Source{Model: a.seat.Model, Role: a.seat.Role}, Tree: r.Tree, Run: r.board.Run(),
+				Source: gate.Source{Model: a.seat.Model, Role: a.seat.Role}, Tree: r.Tree, Run: r.board.Run(), Self: a.self,
 			}
 			writes = append(writes, func(b *notes.Batch) { b.Fix(fix) })
 		}

@@ -41,6 +41,8 @@ type Report struct {
 	Next       string       `json:"next"`
 	Plan       []Planned    `json:"plan,omitempty"`
 	Answers    []SeatAnswer `json:"answers,omitempty"`
+
+	Spending board.Spending `json:"-"`
 }
 
 // The statuses of a review.

@@ -97,7 +97,7 @@ func Select(ctx context.Context, w *subject.Workspace, req Request) (*subject.Su
 	if req.PreCommit && req.Scope.Kind != subject.Staged {
 		return nil, fault.Usage.Errorf("--pre-commit formats what is staged; use it with --staged or checkpoint")
 	}
-	if (req.PreCommit || w.User.PreCommit) && req.Scope.Kind == subject.Staged && !req.DryRun {
+	if (req.PreCommit || w.User.PreCommit) && req.Scope.Kind == subject.Staged && req.Scope.Proposed == "" && !req.DryRun {
 		if err := w.Format(ctx, req.Scope.Paths, req.Output); err != nil {
 			return nil, err
 		}
@@ -107,14 +107,14 @@ func Select(ctx context.Context, w *subject.Workspace, req Request) (*subject.Su
 
 // Of reviews a change that is already fixed.
 func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
-	r := &run{Subject: s, req: req, manifest: s.Manifest(), ruleTexts: map[string]string{}, credited: map[shownTo]int{}, maskedLines: map[gate.State][]string{}, validated: map[string]bool{}}
+	r := newRun(s, req)
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
 	if err := r.assess(); err != nil {
 		return nil, err
 	}
-	if req.Offline || len(gate.Select(r.before.Blockers(), func(f gate.Finding) bool { return f.Credential })) > 0 {
+	if req.Offline || r.holdsCredential() {
 		return r.checksOnly()
 	}
 	err := r.plan(ctx)
@@ -133,6 +133,14 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 		}
 	}
 	return r.conclude()
+}
+
+func newRun(s *subject.Subject, req Request) *run {
+	return &run{Subject: s, req: req, manifest: s.Manifest(), ruleTexts: map[string]string{}, credited: map[shownTo]int{}, maskedLines: map[gate.State][]string{}, validated: map[string]bool{}}
+}
+
+func (r *run) holdsCredential() bool {
+	return slices.ContainsFunc(r.before.Blockers(), func(f gate.Finding) bool { return f.Credential })
 }
 
 // prepare checks all that the user gave, before anything is read in bulk or spent.

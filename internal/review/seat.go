@@ -25,6 +25,7 @@ type answer struct {
 	asked   []gate.Finding
 	credits []gate.Credit
 	parts   []notes.Part
+	self    bool // an agent reported it, and no seat of ours
 }
 
 // sitting is one job's progress. It outlasts a model, so a reserve is sent only what is left.
@@ -160,6 +161,13 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 	// The lock is held until the answer is queued, so that no credit lands before the findings of its other pieces.
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.earn(&a, p)
+	s.answers <- a
+	return nil
+}
+
+// earn adds to an answer the credits and pieces that its part has earned.
+func (s *sitting) earn(a *answer, p part) {
 	for _, piece := range p {
 		it, stretch := piece.item, notes.Part{Step: piece.item.step, Seat: a.seat, Start: piece.Start, End: piece.Start + len(piece.Body), Run: s.run.board.Run()}
 		s.parts[it] = append(s.parts[it], stretch)
@@ -168,9 +176,7 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 			a.parts = append(a.parts, stretch)
 		} else {
 			s.done[it] = true
-			a.credits = append(a.credits, gate.Credit{Step: it.step, Fingerprint: it.fingerprint, Cover: cover, Run: s.run.board.Run()})
+			a.credits = append(a.credits, gate.Credit{Step: it.step, Fingerprint: it.fingerprint, Cover: cover, Self: a.self, Run: s.run.board.Run()})
 		}
 	}
-	s.answers <- a
-	return nil
 }

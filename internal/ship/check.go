@@ -40,16 +40,17 @@ type Decision struct {
 	Dismissed  []gate.Finding `json:"dismissed"`
 	Reasons    []string       `json:"reasons"`
 
-	BaseName    string         `json:"base_name"`
-	Policy      string         `json:"policy"`
-	Commits     int            `json:"commits"`
-	Files       int            `json:"files"`
-	Skipped     []Skipped      `json:"skipped"`
-	Bypasses    []notes.Bypass `json:"bypasses"`
-	Prompts     []string       `json:"prompts"`
-	Uncommitted []gate.Path    `json:"uncommitted"`
-	Notices     []string       `json:"notices,omitempty"`
-	Next        string         `json:"next,omitempty"`
+	BaseName     string         `json:"base_name"`
+	Policy       string         `json:"policy"`
+	Commits      int            `json:"commits"`
+	Files        int            `json:"files"`
+	Skipped      []Skipped      `json:"skipped"`
+	Bypasses     []notes.Bypass `json:"bypasses"`
+	Prompts      []string       `json:"prompts"`
+	Uncommitted  []gate.Path    `json:"uncommitted"`
+	SelfReported *gate.Reliance `json:"self_reported,omitempty"`
+	Notices      []string       `json:"notices,omitempty"`
+	Next         string         `json:"next,omitempty"`
 }
 
 // Uncovered is a file that has not been seen enough.
@@ -87,6 +88,9 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 		return nil, err
 	}
 	d := describe(s, v)
+	if d.SelfReported, err = s.Judge.Reliance(s.Question, v); err != nil {
+		return nil, err
+	}
 	if d.Task, err = w.Task(); err != nil {
 		return nil, err
 	}

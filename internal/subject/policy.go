@@ -52,7 +52,7 @@ func (w *Workspace) Policy(from Source) (config.Policy, error) {
 
 func gatePolicy(p config.Policy) gate.Policy {
 	policy := gate.Policy{
-		MinRoles: p.Gate.MinRoles, MinModels: p.Gate.MinModels, TrivialLines: p.Gate.TrivialLines,
+		MinRoles: p.Gate.MinRoles, MinModels: p.Gate.MinModels, TrivialLines: p.Gate.TrivialLines, AllowSelfReview: p.Gate.AllowSelfReview,
 		Exclude: gate.NewPatterns(p.Review.Exclude...), NeverSend: gate.NewPatterns(p.Review.NeverSend...),
 	}
 	for _, r := range p.Gate.Paths {

@@ -27,6 +27,7 @@ type Scope struct {
 	Ref      string   // Branch: the base. Rev: a commit or range. Patch: a name for it
 	Tip      string   // Branch: the commit to review, if not HEAD
 	Patch    string   // Patch: the patch
+	Proposed string   // Staged: a tree to take in place of the index
 	Dirty    bool     // Branch: run on through the working tree
 	NewFiles bool     // with the working tree: take in new files
 	Paths    []string // pathspecs
@@ -164,8 +165,10 @@ func (s *Subject) onHead() (err error) {
 
 func (s *Subject) uncommitted(scope Scope) (err error) {
 	if scope.Kind == Staged {
-		s.Label = "staged changes"
-		s.Tree, err = s.Repo.IndexTree()
+		if s.Label, s.Tree = "proposed changes", scope.Proposed; s.Tree == "" {
+			s.Label = "staged changes"
+			s.Tree, err = s.Repo.IndexTree()
+		}
 		return err
 	}
 	s.Label = cmp.Or(s.Label, "uncommitted changes")

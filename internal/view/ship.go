@@ -44,6 +44,10 @@ func CheckVerdict(p *render.Page, d *ship.Decision) {
 	for _, f := range d.Skipped {
 		detail(p, "Skipped: ", fmt.Sprintf("%s (%s)", render.Line(string(f.Path)), f.Reason))
 	}
+	if self := d.SelfReported; self != nil {
+		names(p, "Covered only by self-reported review: ", self.Files)
+		names(p, "Fixed only by a self-reported word: ", self.Fixed)
+	}
 	for _, prompt := range d.Prompts {
 		detail(p, "Reviewed with --prompt: ", prompt)
 	}
