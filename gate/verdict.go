@@ -135,6 +135,11 @@ func (v Verdict) Blockers() []Finding {
 	return Select(v.Findings, func(f Finding) bool { return f.Blocking })
 }
 
+// Credentials returns the blockers that keep a change from being sent at all.
+func (v Verdict) Credentials() []Finding {
+	return Select(v.Blockers(), func(f Finding) bool { return f.Credential })
+}
+
 // Cover returns who has seen every file that needs a role; or, where none does, every file that was seen.
 func (v Verdict) Cover() Cover {
 	var all, optional *Cover

@@ -69,3 +69,9 @@ func (b *Batch) Validation(v gate.Validation) { b.add("validation", v, findingKe
 
 // Decision files a dismissal or a reopening.
 func (b *Batch) Decision(d gate.Decision) { b.add("decision", d, findingKey(d.Finding)) }
+
+// Automatic files a finding of the built-in checks, so that it can be dismissed by its id.
+func (b *Batch) Automatic(f gate.Finding, diff Key) {
+	b.Raise(f.Dossier.Raises[0], diff)
+	b.Flag(f.File, f.Severe)
+}

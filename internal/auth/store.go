@@ -2,7 +2,6 @@ package auth
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -105,30 +104,13 @@ func writeEntry(provider string, e entry) error {
 	data, err := json.Marshal(e)
 	if err == nil {
 		// Many people keep their configuration directory in a repository.
-		err = writePrivate(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*"))
+		err = config.WritePrivate(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*\n"))
 	}
 	if err == nil {
-		err = writePrivate(path, data)
+		err = config.WritePrivate(path, append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("store the key: %w; make %s writable", err, config.Dir())
 	}
 	return nil
-}
-
-// writePrivate replaces a file in one step with a line that only its owner can read.
-func writePrivate(path string, line []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(append(line, '\n'))
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

@@ -90,8 +90,11 @@ func Load() (*Board, error) {
 // Run returns the random id of this run. Its transcripts are filed under it.
 func (b *Board) Run() string { return b.run }
 
-// Tokens estimates the tokens in so many bytes of a prompt. It errs high: code is denser than prose.
-func Tokens(bytes int) int { return (bytes + 2) / 3 }
+// BytesPerToken errs low, so that estimates err high: code is denser than prose.
+const BytesPerToken = 3
+
+// Tokens estimates the tokens in so many bytes of a prompt.
+func Tokens(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }
 
 func (b *Board) mask(text string) string {
 	if b.opts.Mask == nil {

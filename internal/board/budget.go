@@ -52,6 +52,18 @@ func (b *Board) Spending() Spending {
 	return Spending{b.budget.spent, b.budget.short}
 }
 
+// Afford holds a run's estimate to max_tokens, unless confirm, which may be nil, agrees to more.
+func (b *Board) Afford(tokens int64, confirm func(tokens int64) bool) error {
+	switch limit := b.opts.User.MaxTokens; {
+	case tokens <= limit:
+	case confirm != nil && confirm(tokens):
+		b.Allow(2 * tokens) // repairs and later stages come on top
+	default:
+		return fault.Usage.Errorf("this would send about %d tokens, over max_tokens (%d); review fewer paths, or raise max_tokens in your config.toml", tokens, limit)
+	}
+	return nil
+}
+
 // watch returns a context that also ends when the budget is overspent.
 func (b *budget) watch(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)

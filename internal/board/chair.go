@@ -11,6 +11,7 @@ import (
 	"gitreview/backends"
 	"gitreview/internal/calllog"
 	"gitreview/lenses"
+	"gitreview/notes"
 )
 
 // Chair is one model's turn in a seat.
@@ -42,6 +43,11 @@ type SeatReport struct {
 	Failure backends.FailureKind `json:"failure,omitempty"`
 	Error   string               `json:"error,omitempty"` // a provider's words: it may name a path on this machine
 	Calls   int                  `json:"calls,omitempty"`
+}
+
+// Use returns what the notes may keep of a report.
+func (s SeatReport) Use() notes.SeatUse {
+	return notes.SeatUse{Model: s.Model, Role: s.Role, Outcome: s.Outcome, Failure: string(s.Failure), Seconds: s.Seconds, Usage: s.Usage}
 }
 
 // sit enters the chair in the board's reports when it is first asked something.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -118,18 +117,11 @@ func (cs *cooldowns) start(m *Model, a *account, f *backends.Failure) error {
 	c := Cooldown{Model: m.Name, Account: a.dir, Kind: f.Kind, Reason: f.Message, Until: time.Now().Add(length)}
 	path := cooldownPath(m, a)
 	cs.own.Store(path, c)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), "new")
+	data, err := json.Marshal(c)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(tmp.Name())
-	if err := errors.Join(json.NewEncoder(tmp).Encode(c), tmp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(tmp.Name(), path)
+	return config.WritePrivate(path, data)
 }
 
 // end lifts a cooldown that an answer has shown to be over. It leaves one that a parallel call has just begun.

@@ -11,6 +11,7 @@ type Seat struct {
 	Model  *Model   `json:"model"` // nil lets Fill choose, as it would a reserve
 	Effort string   `json:"effort"`
 	Avoid  []string `json:"-"` // model IDs that a reserve should be only as a last resort
+	Alone  bool     `json:"-"` // the seat is this model's own, and no reserve takes it
 }
 
 // Deal seats models in the roles, in the roles' order. Pins come first; the other roles take the models in turn;

@@ -42,6 +42,9 @@ func (b *Board) Fill(ctx context.Context, seat Seat, work func(ctx context.Conte
 			return err
 		}
 		unfilled.Models = append(unfilled.Models, Skipped{Model: m.Name, Reason: b.mask(failure.Message)})
+		if seat.Alone {
+			return unfilled
+		}
 		untried = slices.DeleteFunc(untried, func(reserve *Model) bool {
 			barred := !mayReplace(m, reserve)
 			if barred {

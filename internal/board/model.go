@@ -22,6 +22,14 @@ type Model struct {
 	discovered bool   // the user did not list it
 }
 
+// Room returns the bytes that the model's context leaves for a prompt, after its answer, up to most.
+func (m *Model) Room(most int) int {
+	if m.ContextTokens == 0 {
+		return most
+	}
+	return min(most, (m.ContextTokens-min(m.ContextTokens/4, 16000))*BytesPerToken)
+}
+
 // pin is one [[board]] table.
 type pin struct {
 	role   string

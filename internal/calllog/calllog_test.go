@@ -126,9 +126,9 @@ func TestPrune(t *testing.T) {
 	add("e", maxAge+time.Hour)
 	Prune() // too soon to look again
 	want("abce")
-	prune(time.Time{}, 2500)
+	prune(transcriptRoot(), time.Time{}, 2500, os.RemoveAll)
 	want("ab")
-	prune(time.Time{}, 0)
+	prune(transcriptRoot(), time.Time{}, 0, os.RemoveAll)
 	want("a")
 }
 

@@ -14,20 +14,23 @@ const (
 	pruneEvery = time.Hour
 )
 
-// Prune removes the transcripts of the oldest runs. Most of the time it costs one stat.
-// What it fails to remove waits for the next time.
-func Prune() {
-	stamp := filepath.Join(transcriptRoot(), ".pruned")
+// Prune removes the transcripts of the oldest runs.
+func Prune() { PruneIn(transcriptRoot(), os.RemoveAll) }
+
+// PruneIn hands the oldest directories under root to remove, by the limits on transcripts. Most of the time it costs
+// one stat. What is not removed waits for the next time.
+func PruneIn(root string, remove func(dir string) error) {
+	stamp := filepath.Join(root, ".pruned")
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < pruneEvery {
 		return
 	}
 	if os.WriteFile(stamp, []byte("\n"), 0o600) == nil {
-		prune(time.Now().Add(-maxAge), maxBytes)
+		prune(root, time.Now().Add(-maxAge), maxBytes, remove)
 	}
 }
 
-func prune(before time.Time, room int64) {
-	entries, _ := os.ReadDir(transcriptRoot())
+func prune(root string, before time.Time, room int64, remove func(string) error) {
+	entries, _ := os.ReadDir(root)
 	var runs []os.FileInfo
 	for _, e := range entries {
 		if info, err := e.Info(); err == nil && e.IsDir() {
@@ -36,11 +39,11 @@ func prune(before time.Time, room int64) {
 	}
 	slices.SortFunc(runs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, run := range runs {
-		dir := Dir(run.Name())
+		dir := filepath.Join(root, run.Name())
 		room -= sizeOf(dir)
 		mayBeRunning := time.Since(run.ModTime()) < pruneEvery
 		if !mayBeRunning && (room < 0 || run.ModTime().Before(before)) {
-			_ = os.RemoveAll(dir)
+			_ = remove(dir)
 		}
 	}
 }

@@ -7,26 +7,20 @@ import (
 
 	"gitreview/gate"
 	"gitreview/internal/board"
-	"gitreview/internal/fault"
 	"gitreview/internal/snapshot"
-	"gitreview/internal/subject"
 	"gitreview/notes"
 )
 
 // ask runs the jobs side by side, and records each answer as it arrives.
 func (r *run) ask(ctx context.Context) error {
-	if err := r.affordable(); err != nil {
+	if err := r.board.Afford(TotalTokens(r.planned()), r.req.Confirm); err != nil {
 		return err
 	}
 	var dir *snapshot.Snapshot
 	laidOut := make(chan error, 1)
-	tree := r.Tree
-	if r.Kind == subject.Patch {
-		tree = r.From
-	}
 	go func() {
 		var err error
-		dir, err = snapshot.Open(r.Repo, tree, snapshot.Filter{Key: fmt.Sprintf("%q", r.neverSend), Omit: func(p string) bool { return r.withholds(gate.Path(p)) }})
+		dir, err = r.withheld.Snapshot(r.Repo, r.Readable())
 		laidOut <- err
 	}()
 	err := r.start()
@@ -47,19 +41,6 @@ func (r *run) start() error {
 		b.Prove()
 		return r.keepStanding(b, r.before)
 	})
-}
-
-// affordable holds a run to max_tokens, unless the user agrees to more.
-func (r *run) affordable() error {
-	tokens := TotalTokens(r.planned())
-	switch {
-	case tokens <= r.User.MaxTokens:
-	case r.req.Confirm != nil && r.req.Confirm(tokens):
-		r.board.Allow(2 * tokens) // repairs and second opinions come on top
-	default:
-		return fault.Usage.Errorf("this would send about %d tokens, over max_tokens (%d); review fewer paths, or raise max_tokens in your config.toml", tokens, r.User.MaxTokens)
-	}
-	return nil
 }
 
 // event is a seat's or a validator's end.
@@ -174,8 +155,7 @@ type shownTo struct {
 func (r *run) keepStanding(b *notes.Batch, v gate.Verdict) error {
 	for _, f := range v.Findings {
 		if f.Automatic() {
-			b.Raise(f.Dossier.Raises[0], r.manifest)
-			b.Flag(f.File, f.Severe)
+			b.Automatic(f, r.manifest)
 		} else if f.Severe && (f.State == gate.Open || f.State == gate.Dismissed) {
 			if a, exists := r.Judge.Carry(f); !exists {
 				a.Sighting = r.sighting

@@ -65,8 +65,7 @@ func (r *run) record(b *notes.Batch) {
 		}
 	}
 	for _, s := range report.Seats {
-		it.Runs = []string{r.board.Run()}
-		it.Seats = append(it.Seats, notes.SeatUse{Model: s.Model, Role: s.Role, Outcome: s.Outcome, Failure: string(s.Failure), Seconds: s.Seconds, Usage: s.Usage})
+		it.Runs, it.Seats = []string{r.board.Run()}, append(it.Seats, s.Use())
 	}
 	if len(report.Errors) > 0 {
 		if len(it.Seats) > 0 {

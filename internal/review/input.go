@@ -1,10 +1,7 @@
 package review
 
 import (
-	"slices"
-
 	"gitreview/gate"
-	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/render"
 	"gitreview/internal/subject"
@@ -16,19 +13,7 @@ func (r *run) checkSize() error {
 	if len(r.files()) == 0 {
 		return fault.Usage.Errorf("%w: %s", ErrEmpty, r.emptiness())
 	}
-	if n := len(r.files()); n > MaxFiles {
-		return fault.Usage.Errorf("the change has %d files, over the limit of 20,000; review it in parts, with paths after --", n)
-	}
-	var size int64
-	for _, f := range r.files() {
-		if r.Judge.Skip(f) == "" {
-			size += r.Judge.Size(f)
-		}
-		if size > gate.MaxText {
-			return fault.Usage.Errorf("the change holds more text than the limit of 64 MiB; review it in parts, with paths after --, or list generated files under exclude in %s", config.PolicyPath)
-		}
-	}
-	return r.Judge.Err()
+	return r.CheckLimits()
 }
 
 func (r *run) emptiness() string {
@@ -63,18 +48,14 @@ func (r *run) tryLens() (err error) {
 }
 
 // comparePolicy says when the working copy's policy or lenses are not the ones in force, and learns what to withhold.
-func (r *run) comparePolicy() (err error) {
+func (r *run) comparePolicy() error {
 	for _, text := range r.Differences() {
 		r.notice(text)
 	}
-	r.neverSend, err = r.NeverSend()
-	for _, patterns := range r.neverSend {
-		r.withheld = append(r.withheld, gate.NewPatterns(patterns...))
-	}
+	lists, err := r.NeverSend()
+	r.withheld = subject.Withhold(lists)
 	return err
 }
 
 // withholds says whether any policy in sight keeps a file from models.
-func (r *run) withholds(path gate.Path) bool {
-	return slices.ContainsFunc(r.withheld, func(p gate.Patterns) bool { return p.Match(path) })
-}
+func (r *run) withholds(path gate.Path) bool { return r.withheld.Match(path) }

@@ -43,18 +43,7 @@ func (p part) size() (n int) {
 	return n
 }
 
-const (
-	bytesPerToken = 3 // the inverse of board.Tokens
-	leastRoom     = 300
-)
-
-// contextRoom returns the bytes that a model's context leaves for a prompt, after its answer; or fallback if that is not known.
-func contextRoom(m *board.Model, fallback int) int {
-	if m.ContextTokens == 0 {
-		return fallback
-	}
-	return min(fallback, (m.ContextTokens-min(m.ContextTokens/4, 16000))*bytesPerToken)
-}
+const leastRoom = 300
 
 // room returns how many bytes of diff fit in one of a job's calls to a model.
 func (r *run) room(j *job, m *board.Model) (int, error) {
@@ -64,7 +53,7 @@ func (r *run) room(j *job, m *board.Model) (int, error) {
 		longest = max(longest, len(lenses.Name(p))+2)
 	}
 	around := frame.Prompt().Size() + min(names, maxNames)*longest + 300 // the last for a repair's note
-	room := contextRoom(m, min(cmp.Or(r.req.ChunkTokens, r.Settings.Review.ChunkTokens), gate.MaxText)*bytesPerToken+around) - around
+	room := m.Room(min(cmp.Or(r.req.ChunkTokens, r.Settings.Review.ChunkTokens), gate.MaxText)*board.BytesPerToken+around) - around
 	if room < leastRoom {
 		return 0, backends.TooLong.Failf("its context of %d tokens leaves no room for the diff; raise context_tokens", m.ContextTokens)
 	}

@@ -51,9 +51,6 @@ type Request struct {
 // Validations lists which new findings can be put to a second model.
 var Validations = []string{"blockers", "all", "none"}
 
-// MaxFiles is the most files that a change may have.
-const MaxFiles = 20000
-
 // ErrEmpty is in the error for a scope with nothing in it.
 var ErrEmpty = errors.New("nothing to review")
 
@@ -70,8 +67,7 @@ type run struct {
 	sighting    gate.Sighting
 	previous    notes.Iteration
 	before      gate.Verdict
-	neverSend   [][]string
-	withheld    []gate.Patterns
+	withheld    subject.Withheld
 	jobs        []*job
 	ledger      *ledger
 	validated   map[string]bool
@@ -139,9 +135,7 @@ func newRun(s *subject.Subject, req Request) *run {
 	return &run{Subject: s, req: req, manifest: s.Manifest(), ruleTexts: map[string]string{}, credited: map[shownTo]int{}, maskedLines: map[gate.State][]string{}, validated: map[string]bool{}}
 }
 
-func (r *run) holdsCredential() bool {
-	return slices.ContainsFunc(r.before.Blockers(), func(f gate.Finding) bool { return f.Credential })
-}
+func (r *run) holdsCredential() bool { return len(r.before.Credentials()) > 0 }
 
 // prepare checks all that the user gave, before anything is read in bulk or spent.
 func (r *run) prepare() (err error) {

@@ -108,7 +108,7 @@ func (r *run) handOut(j *job) (h *Handout, err error) {
 		return nil, err
 	}
 	h = &Handout{Role: j.Role, Open: []string{}, Counts: r.Judge.Policy.AllowSelfReview, sitting: r.newSitting(j, nil)}
-	parts := h.sitting.remaining(j.Model, r.req.ChunkTokens*bytesPerToken)
+	parts := h.sitting.remaining(j.Model, r.req.ChunkTokens*board.BytesPerToken)
 	h.part, h.PartsLeft, h.Files = parts[0], len(parts)-1, parts[0].files()
 	prompt, open := j.prompt(h.part)
 	h.Instructions, h.Prompt, h.asked = prompt.System, prompt.Text, open

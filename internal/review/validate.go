@@ -117,11 +117,11 @@ func (r *run) candidate(raise gate.Raise) lenses.Finding {
 func (o *opinion) work(ctx context.Context, chair *board.Chair) error {
 	for len(o.candidates) > 0 {
 		v := lenses.Validation{Candidates: o.candidates, Language: o.run.User.Language}
-		for len(v.Candidates) > 1 && v.Prompt().Size() > contextRoom(chair.Model, gate.MaxText) {
+		for len(v.Candidates) > 1 && v.Prompt().Size() > chair.Model.Room(gate.MaxText) {
 			v.Candidates = v.Candidates[:len(v.Candidates)/2]
 		}
 		prompt, findings := v.Prompt(), o.findings[:len(v.Candidates)]
-		if prompt.Size() > contextRoom(chair.Model, gate.MaxText) {
+		if prompt.Size() > chair.Model.Room(gate.MaxText) {
 			return backends.TooLong.Failf("its context of %d tokens leaves no room for a finding; raise context_tokens", chair.Model.ContextTokens)
 		}
 		var files []string
