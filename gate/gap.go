@@ -73,9 +73,9 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 	}
 	never := func(Cover) bool { return false }
 	covers := map[node]Cover{}
-	starts := append(j.recent(unit), unit.start())
+	origins := []node{unit.start()}
 	if whole, ok := j.onBranch(q, unit); ok && whole.Path == unit.Path {
-		starts = append(starts, whole.start())
+		origins = append(origins, whole.start())
 		// A file that the branch made and then moved is, to the base, simply new.
 		for _, h := range j.history(unit.OldPath()) {
 			if unit.From != "" && whole.Old == Absent && h.Old == Absent {
@@ -83,11 +83,12 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 			}
 		}
 	}
+	starts := append(j.recent(unit), origins...)
 	slices.SortFunc(starts, compareNodes)
 	for _, start := range slices.Compact(starts) {
 		s := between(start, unit.end())
 		if c := covers[start].or(j.cover(s, never)); c.beyond(j.edge(s)) {
-			spans = append(spans, Credit{Step: s, Fingerprint: j.Fingerprint(s), Cover: c, Span: true})
+			spans = append(spans, Credit{Step: s, Fingerprint: j.Fingerprint(s), Cover: c, Span: true, Unlinked: !slices.Contains(origins, start)})
 		}
 	}
 	return spans

@@ -34,6 +34,9 @@ type Credit struct {
 	Span bool   `json:"span,omitempty"` // derived from other credits, not earned by an answer
 	Self bool   `json:"self,omitempty"` // self-reported, or derived from a credit that is
 	Run  string `json:"run,omitempty"`
+
+	// Unlinked marks a span between commits. A walk tries those by itself, and a link would only lengthen it.
+	Unlinked bool `json:"-"`
 }
 
 // Link says that a step was put up for review. It proves nothing; it tells a walk where to look for credits.

@@ -76,7 +76,7 @@ func (j *Judge) reach(s Step) map[node]Cover {
 		return covers
 	}
 	start, covers := s.start(), map[node]Cover{}
-	ahead := j.committed(s)
+	ahead, need := j.committed(s), j.Policy.Need(s.Path)
 	queue := []node{start}
 	for visits := 0; len(queue) > 0 && visits < maxVisits; visits++ {
 		here := queue[0]
@@ -91,9 +91,16 @@ func (j *Judge) reach(s Step) map[node]Cover {
 			}
 		}
 		for _, next := range ahead[here] {
-			if step := between(here, next); next != here {
-				try(next, j.edge(step).or(j.twin(step)))
+			if next == here {
+				continue
 			}
+			// A review leaves a span wherever a twin adds to a step, so one that is enough as it is needs no diff.
+			step := between(here, next)
+			c := j.edge(step)
+			if len(c.Seats) == 0 || !need.MetBy(c) {
+				c = c.or(j.twin(step))
+			}
+			try(next, c)
 		}
 		if here != s.end() {
 			try(s.end(), j.edge(between(here, s.end())))

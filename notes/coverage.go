@@ -42,7 +42,9 @@ func (s *Store) Twins(fingerprint string) ([]gate.Link, error) {
 func (b *Batch) Credit(c gate.Credit, branch string) {
 	b.add("credit", c, stepKey(c.Step))
 	link := gate.Link{Step: c.Step, Branch: branch}
-	b.list("link", link, fromKey(c.OldPath(), c.Old))
+	if !c.Unlinked {
+		b.list("link", link, fromKey(c.OldPath(), c.Old))
+	}
 	if c.Fingerprint != "" {
 		b.list("link", link, fingerprintKey(c.Fingerprint))
 	}
