@@ -91,7 +91,10 @@ func (n Need) MetBy(c Cover) bool {
 }
 
 // Lacking returns the roles to add to those at hand: the ones that a need names, then the usual ones to make up its number.
-func (j *Judge) Lacking(n Need, have []string) (roles []string) {
+func (j *Judge) Lacking(n Need, have []string) []string { return n.Lacking(have, j.lenses()) }
+
+// Lacking is the judge's, for lenses that are given.
+func (n Need) Lacking(have []string, lenses []Lens) (roles []string) {
 	add := func(role string) {
 		if !slices.Contains(have, role) && !slices.Contains(roles, role) {
 			roles = append(roles, role)
@@ -100,7 +103,7 @@ func (j *Judge) Lacking(n Need, have []string) (roles []string) {
 	for _, role := range n.Roles {
 		add(role)
 	}
-	for _, lens := range j.lenses() {
+	for _, lens := range lenses {
 		if len(have)+len(roles) < n.MinRoles {
 			add(lens.Role)
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -95,6 +96,28 @@ func (s *Store) Write(message string, fill func(*Batch) error) error {
 
 func unwritable(err error) error {
 	return fmt.Errorf("cannot write %s: %w; make sure that the git directory is writable and has room", Ref, err)
+}
+
+// Writable says, without adding to the notes, why a write would fail.
+func (s *Store) Writable() error {
+	unlock, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	dir, _, _ := s.repo.Storage()
+	for _, part := range []string{"objects", "refs/notes"} {
+		probe, err := os.MkdirTemp(filepath.Join(dir, part), ".probe")
+		if err != nil && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) { // git makes it, or keeps refs another way
+			return unwritable(err)
+		}
+		_ = os.Remove(probe)
+	}
+	if _, err := os.Stat(filepath.Join(dir, Ref+".lock")); err == nil {
+		return fmt.Errorf("%s.lock is in the way; if no git is running, remove it from %s", Ref, dir)
+	}
+	_, err = s.exists(tasksKey())
+	return err
 }
 
 // Lock keeps our other writers out until unlock is called. The system frees it if this process dies.

@@ -90,10 +90,7 @@ var signedOut = pattern(`"loggedin": ?false`)
 // env is a seat's environment with no well-known key but those named, here or by the user.
 func (c *cli) env(dir string, keys []string) []string {
 	env := withKeys(proc.SeatEnv(dir), slices.Concat(keys, c.provider.KeyEnv))
-	// The CLIs run git where they start. It must find no repository above dir, nor take dir for a bare one and obey its config.
-	env = proc.Set(env, "NO_COLOR=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir),
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.bareRepository", "GIT_CONFIG_VALUE_0=explicit")
-	env = proc.Set(env, c.vars...)
+	env = proc.Set(env, append([]string{"NO_COLOR=1"}, c.vars...)...)
 	if c.provider.Account != "" {
 		env = proc.Set(env, c.accountVar+"="+c.home())
 	}

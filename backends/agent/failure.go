@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -70,30 +71,20 @@ func classify(status int, message string) *backends.Failure {
 	if found := httpStatus().FindStringSubmatch(message); status == 0 && found != nil {
 		status, _ = strconv.Atoi(found[1])
 	}
-	text := strings.ToLower(strings.ReplaceAll(message, "_", " "))
-	says := func(phrases string) bool {
-		for phrase := range strings.SplitSeq(phrases, "|") {
-			if strings.Contains(text, phrase) {
-				return true
-			}
-		}
-		return false
-	}
-	failure := &backends.Failure{Kind: backends.Unavailable, Message: message, RetryAfter: resetIn(message, time.Now())}
+	clues, byStatus := backends.Clues(message), backends.StatusKind(status)
+	failure := &backends.Failure{Kind: byStatus, Message: message, RetryAfter: resetIn(message, time.Now())}
 	passing := failure.RetryAfter > 0 && failure.RetryAfter <= backends.LongWait
 	switch {
-	case status == 413, says("context window|context length|prompt is too long|input token count|maximum length|max output tokens|output token maximum|exceeded the token limit"):
+	case byStatus == backends.TooLong, status != http.StatusTooManyRequests && clues.TooLong(),
+		clues.Say("maximum length|max output tokens|output token maximum|exceeded the token limit"):
 		failure.Kind = backends.TooLong
-	case says("per minute|perminute|not your usage limit"), passing && says("quota") && !says("daily|per day|perday"):
+	case clues.Say("per minute|perminute|not your usage limit"), passing && clues.Say("quota") && !clues.Daily():
 		failure.Kind = backends.Transient
-	case status == 402, failure.RetryAfter > backends.LongWait, says("quota|usage limit|hit your|session limit|weekly limit|credit balance|usage credits|out of credits|insufficient balance|insufficient credits"):
+	case byStatus == backends.Quota, failure.RetryAfter > backends.LongWait, clues.Exhausted(), clues.Say("quota|hit your"):
 		failure.Kind = backends.Quota
-	case status == 401, status == 403, says("not logged in|/login|sign in again|api key|unauthorized|unauthenticated|authenticat"):
+	case clues.Say("not logged in|/login|sign in again|api key|unauthorized|unauthenticated|authenticat"):
 		failure.Kind = backends.Auth
-	case status == 408, status == 429, status >= 500 && status != 501:
-		failure.Kind = backends.Transient
-	case status != 0:
-	case says("rate limit|overloaded|high demand|at capacity|server error|stream|connect|socket|network|timed out|timeout|fetch failed|terminated|malformed|incomplete json|unavailable"):
+	case status == 0 && clues.Say("rate limit|overloaded|high demand|at capacity|server error|stream|connect|socket|network|timed out|timeout|fetch failed|terminated|malformed|incomplete json|unavailable"):
 		failure.Kind = backends.Transient
 	}
 	return failure

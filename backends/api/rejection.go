@@ -77,43 +77,28 @@ func impliedStatus(code int, clues string) int {
 
 // diagnosis returns the kind of an error whose cause is plain, and else nothing.
 func (r *rejection) diagnosis() backends.FailureKind {
-	limited := r.status == http.StatusTooManyRequests
+	clues, byStatus, limited := backends.Clues(r.clues), backends.StatusKind(r.status), r.status == http.StatusTooManyRequests
 	switch {
-	case r.quota, r.status == http.StatusPaymentRequired, limited && r.retryAfter > backends.LongWait,
-		containsAny(r.clues, "insufficient_quota", "insufficient balance", "insufficient credit", "credit balance", "billing_hard_limit",
-			"billing_error", "spend_limit", "usage limit", "usage_limit", "key limit exceeded"),
-		limited && r.daily():
+	case r.quota, byStatus == backends.Quota, clues.Exhausted(), limited && (r.retryAfter > backends.LongWait || clues.Daily()):
 		return backends.Quota
-	case limited && strings.Contains(r.clues, "request too large"): // larger than a whole minute's allowance
+	case limited && clues.Say("request too large"): // larger than a whole minute's allowance
 		return backends.TooLong
-	case limited && containsAny(r.clues, "quota", "weekly", "monthly") && r.retryAfter == 0 && !containsAny(r.clues, "minute", "check quota"):
+	case limited && clues.Say("quota|weekly|monthly") && r.retryAfter == 0 && !clues.Say("minute|check quota"):
 		return backends.Quota
 	case limited:
 		return backends.Transient
 	case containsAny(r.clues, "content_filter", "content_policy", "invalid_prompt", "was flagged"):
 		return backends.Invalid
-	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden,
-		containsAny(r.clues, "invalid_api_key", "api_key_invalid", "api key not valid", "valid api key"):
+	case byStatus == backends.Auth, clues.Say("valid api key|api key invalid|api key not valid"):
 		return backends.Auth
-	case r.status == http.StatusRequestEntityTooLarge,
-		containsAny(r.clues, "context_length", "context length", "context window", "context size", "context limit", "prompt is too long",
-			"prompt too long", "prompt exceeds", "input is too long", "input token count", "maximum prompt length", "too many tokens"):
+	case byStatus == backends.TooLong, clues.TooLong():
 		return backends.TooLong
 	}
 	return ""
 }
 
-func (r *rejection) daily() bool { return containsAny(r.clues, "perday", "per day", "per-day") }
-
 func (r *rejection) kind() backends.FailureKind {
-	if kind := r.diagnosis(); kind != "" {
-		return kind
-	}
-	if r.status == http.StatusRequestTimeout || r.status == http.StatusConflict ||
-		r.status >= http.StatusInternalServerError && r.status != http.StatusNotImplemented {
-		return backends.Transient
-	}
-	return backends.Unavailable
+	return cmp.Or(r.diagnosis(), backends.StatusKind(r.status))
 }
 
 // explain turns a rejection into the failure that the user reads.

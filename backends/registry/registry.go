@@ -38,6 +38,9 @@ func Canonical(name string) string {
 // IsAgent reports whether a kind is an agent CLI, which has its own login. The exec kind is not one.
 func IsAgent(kind string) bool { return kind != "exec" && slices.Contains(agent.Kinds(), kind) }
 
+// Address returns the base URL at which an API provider is reached.
+func Address(p backends.Provider) string { return rowFor(p).complete(p.BaseURL) }
+
 // New returns a provider's backend. It starts no process and uses no network.
 func New(p backends.Provider) (backends.Backend, error) {
 	apiKinds := []string{"openai", "anthropic", "gemini"}

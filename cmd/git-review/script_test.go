@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -43,6 +45,7 @@ func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
+			"requests": requests,
 		},
 	})
 }
@@ -54,6 +57,11 @@ const (
 )
 
 func setUp(env *testscript.Env) error {
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		if signal.Ignored(s) { // as under nohup, which children would inherit
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 	home := filepath.Join(env.WorkDir, "home")
 	config := filepath.Join(home, ".config", "git-review", "config.toml")
 	for name, value := range map[string]string{

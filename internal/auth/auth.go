@@ -5,25 +5,32 @@ package auth
 
 import (
 	"os"
+	"slices"
 	"strings"
 
+	"gitreview/backends"
 	"gitreview/internal/fault"
 )
 
-// Key finds a provider's key: in the named environment variables, then under those names in the user's .env
+// Key finds a provider's key: in its environment variables, then under those names in the user's .env
 // file, then where Set stored it. Source says which, in words for the user. With no key, all results are zero.
-func Key(provider string, envNames []string) (key, source string, err error) {
-	key, source, err = Variable(envNames...)
+func Key(p backends.Provider) (key, source string, err error) {
+	key, source, err = Variable(p.KeyEnv...)
 	if key == "" && err == nil {
-		key, source, err = stored(provider)
+		key, source, err = stored(p)
 	}
 	if err != nil {
 		return "", "", err
 	}
 	if !wellFormed(key) {
-		return "", "", fault.Usage.Errorf("the key for %s (%s) holds a space or a character that is not ASCII; copy it again", provider, source)
+		return "", "", fault.Usage.Errorf("the key for %s (%s) holds a space or a character that is not ASCII; copy it again", p.Name, source)
 	}
 	return key, source, nil
+}
+
+// TakesKey says whether we hand a provider a key: it is an API, or a command that names a variable for one.
+func TakesKey(p backends.Provider) bool {
+	return slices.Contains([]string{"openai", "anthropic", "gemini"}, p.Kind) || p.Kind == "exec" && len(p.KeyEnv) > 0
 }
 
 // Variable returns the first of these variables that has a value, in the environment or else in the user's .env file.

@@ -44,16 +44,20 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
+func api(name string, keyEnv ...string) backends.Provider {
+	return backends.Provider{Name: name, Kind: "openai", BaseURL: "http://127.0.0.1:1/v1", KeyEnv: keyEnv}
+}
+
 func wantKey(t *testing.T, want, wantSource string) {
 	t.Helper()
-	if key, source, err := Key("mine", []string{"FIRST_KEY", "SECOND_KEY"}); key != want || source != wantSource || err != nil {
+	if key, source, err := Key(api("mine", "FIRST_KEY", "SECOND_KEY")); key != want || source != wantSource || err != nil {
 		t.Errorf("got %q from %q, %v; want %q from %q", key, source, err, want, wantSource)
 	}
 }
 
 func mustSet(t *testing.T, provider, key string, storage Storage) string {
 	t.Helper()
-	where, err := Set(provider, key, storage)
+	where, err := Set(api(provider), key, storage)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,14 +96,14 @@ func TestDotenvAsPeopleSaveIt(t *testing.T) {
 func TestErrorsHoldNoKey(t *testing.T) {
 	isolate(t)
 	t.Setenv("FIRST_KEY", "secret with space")
-	_, _, malformed := Key("mine", []string{"FIRST_KEY"})
+	_, _, malformed := Key(api("mine", "FIRST_KEY"))
 	write(t, entryPath("mine"), `{"key": secret`)
-	_, _, damaged := Key("mine", nil)
+	_, _, damaged := Key(api("mine"))
 	write(t, filepath.Join(dotenvPath(), "in a directory"), "")
-	_, _, unreadable := Key("other", []string{"SECOND_KEY"})
-	_, twoLines := Set("mine", "secret\nsecret", File)
-	_, empty := Set("mine", " ", File)
-	_, storage := Set("mine", "secret", "keyrnig")
+	_, _, unreadable := Key(api("other", "SECOND_KEY"))
+	_, twoLines := Set(api("mine"), "secret\nsecret", File)
+	_, empty := Set(api("mine"), " ", File)
+	_, storage := Set(api("mine"), "secret", "keyrnig")
 	for i, err := range []error{malformed, damaged, unreadable, twoLines, empty, storage} {
 		if err == nil || fault.KindOf(err) != fault.Usage || strings.Contains(err.Error(), "secret") {
 			t.Errorf("case %d: %v", i, err)
@@ -127,7 +131,7 @@ func TestKeyMovesBetweenStores(t *testing.T) {
 		t.Errorf("the file holds %s", data)
 	}
 	wantKey(t, "secret-3", mustSet(t, "mine", "secret-3", File))
-	if _, err := keyring.Get(keyringService, "mine"); !errors.Is(err, keyring.ErrNotFound) {
+	if _, err := keyring.Get(keyringService, entry{For: address(api("mine"))}.account("mine")); !errors.Is(err, keyring.ErrNotFound) {
 		t.Errorf("the old key is still in the keyring: %v", err)
 	}
 }
@@ -137,8 +141,8 @@ func TestBrokenKeyring(t *testing.T) {
 	mustSet(t, "kept", "secret", Keyring)
 	keyring.MockInitWithError(errors.New("locked"))
 	wantKey(t, "", "") // not stored there, so it is not asked
-	_, _, lookUp := Key("kept", nil)
-	_, insisted := Set("mine", "secret", Keyring)
+	_, _, lookUp := Key(api("kept"))
+	_, insisted := Set(api("mine"), "secret", Keyring)
 	_, deleted := Delete("kept")
 	if lookUp == nil || insisted == nil || deleted == nil {
 		t.Errorf("got %v; %v; %v", lookUp, insisted, deleted)
@@ -158,19 +162,16 @@ func TestKeyringThatNeverAnswers(t *testing.T) {
 
 func TestLogoutSaysWhatIsLeft(t *testing.T) {
 	isolate(t)
-	key, err := ReadKey("mine", Streams{In: strings.NewReader("secret\r\nmore")})
-	if key != "secret" || err != nil {
-		t.Fatalf("read %q, %v", key, err)
-	}
-	mustSet(t, "mine", key, Auto)
+	p := api("mine", "FIRST_KEY")
+	_, err := SetKey(t.Context(), p, Auto, Streams{In: strings.NewReader("secret\r\nmore")})
+	wantKey(t, "secret", keyringSource)
 	t.Setenv("FIRST_KEY", "other")
-	var out strings.Builder
-	p := backends.Provider{Name: "mine", Kind: "openai", KeyEnv: []string{"FIRST_KEY"}}
-	err = Logout(t.Context(), p, Streams{Out: &out})
+	first, firstErr := Logout(t.Context(), p, Streams{})
 	t.Setenv("FIRST_KEY", "")
-	err = errors.Join(err, Logout(t.Context(), p, Streams{Out: &out}))
-	if want := "Removed the stored key for mine. It still has one from $FIRST_KEY.\nNo key was stored for mine.\n"; out.String() != want || err != nil {
-		t.Errorf("got %q, %v", &out, err)
+	second, secondErr := Logout(t.Context(), p, Streams{})
+	if err := errors.Join(err, firstErr, secondErr); err != nil ||
+		first != "Removed the stored key for mine. It still has one from $FIRST_KEY." || second != "No key was stored for mine." {
+		t.Errorf("got %q, %q, %v", first, second, err)
 	}
 }
 
@@ -186,7 +187,7 @@ func TestLoginIsLeftToTheCLI(t *testing.T) {
 			p.Command = nil
 		}
 		var out strings.Builder
-		err := Login(t.Context(), p, Streams{Out: &out})
+		_, err := Login(t.Context(), p, Streams{Out: &out})
 		if out.String() != want && (err == nil || fault.KindOf(err) != fault.Usage || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %q, %v; want %q", kind, &out, err, want)
 		}

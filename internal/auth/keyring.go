@@ -21,17 +21,17 @@ const (
 // keyringPatience leaves time to answer an unlock dialog, and ends the wait where nobody sees one.
 var keyringPatience = 15 * time.Second
 
-func keyringGet(provider string) (string, error) {
-	return askKeyring(func() (string, error) { return keyring.Get(keyringService, provider) })
+func keyringGet(account string) (string, error) {
+	return askKeyring(func() (string, error) { return keyring.Get(keyringService, account) })
 }
 
-func keyringSet(provider, key string) error {
-	_, err := askKeyring(func() (string, error) { return "", keyring.Set(keyringService, provider, key) })
+func keyringSet(account, key string) error {
+	_, err := askKeyring(func() (string, error) { return "", keyring.Set(keyringService, account, key) })
 	return err
 }
 
-func keyringDelete(provider string) error {
-	_, err := askKeyring(func() (string, error) { return "", keyring.Delete(keyringService, provider) })
+func keyringDelete(account string) error {
+	_, err := askKeyring(func() (string, error) { return "", keyring.Delete(keyringService, account) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gitreview/backends"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 )
@@ -27,21 +28,41 @@ const (
 type entry struct {
 	Key     string `json:"key,omitempty"`
 	Keyring bool   `json:"keyring,omitempty"`
+	For     string `json:"for"` // the only address that gets it
 }
 
-// Set stores a provider's key in place of any stored before, and says where. An empty storage is Auto.
-func Set(provider, key string, storage Storage) (where string, err error) {
+// account is the key's name in the keyring, which settings in other directories share.
+func (e entry) account(provider string) string { return provider + " at " + e.For }
+
+// ErrElsewhere is in the error for a key that was stored while its provider had another address.
+var ErrElsewhere = errors.New("its stored key is not used")
+
+// address says where a provider's key goes, without the parts of a URL that may be secret.
+func address(p backends.Provider) string {
+	if p.Kind == "exec" {
+		return "the command " + strings.Join(p.Command, " ")
+	}
+	u, err := url.Parse(strings.TrimSpace(p.BaseURL))
+	if err != nil {
+		return "an invalid address"
+	}
+	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.Path, "/")
+}
+
+// Set stores a key for a provider at its present address, in place of any stored before, and says where.
+// An empty storage is Auto.
+func Set(p backends.Provider, key string, storage Storage) (where string, err error) {
+	provider := p.Name
 	key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))
 	if key == "" || !wellFormed(key) {
 		return "", fault.Usage.Errorf("a key is one word of ASCII characters; give the key alone")
 	}
+	e, where := entry{Key: key, For: address(p)}, entryPath(provider)
 	switch storage {
 	case "", Auto, Keyring:
-		err := keyringSet(provider, key)
-		if err == nil {
-			return keyringSource, writeEntry(provider, entry{Keyring: true})
-		}
-		if storage == Keyring {
+		if err := keyringSet(e.account(provider), key); err == nil {
+			e.Key, e.Keyring, where = "", true, keyringSource
+		} else if storage == Keyring {
 			return "", fmt.Errorf("store the key in %s: %w; unlock it, or store the key in a file", keyringSource, err)
 		}
 	case File:
@@ -49,11 +70,10 @@ func Set(provider, key string, storage Storage) (where string, err error) {
 		return "", fault.Unknown("storage", string(storage), []string{string(Auto), string(Keyring), string(File)})
 	}
 	old, _ := readEntry(provider) // a damaged entry is about to be replaced
-	if err := writeEntry(provider, entry{Key: key}); err != nil {
+	if err := writeEntry(provider, e); err != nil {
 		return "", err
 	}
-	where = entryPath(provider)
-	if old.Keyring && keyringDelete(provider) != nil {
+	if old.Keyring && old != e && keyringDelete(old.account(provider)) != nil {
 		where += " (the earlier key is still in " + keyringSource + ", unused)"
 	}
 	return where, nil
@@ -66,18 +86,21 @@ func Delete(provider string) (found bool, err error) {
 		return false, nil
 	}
 	if e.Keyring {
-		if err := keyringDelete(provider); err != nil {
+		if err := keyringDelete(e.account(provider)); err != nil {
 			return false, fmt.Errorf("remove the key from %s: %w; unlock it, or delete %s to stop using that key", keyringSource, err, entryPath(provider))
 		}
 	}
 	return true, os.Remove(entryPath(provider))
 }
 
-func stored(provider string) (key, source string, err error) {
+func stored(p backends.Provider) (key, source string, err error) {
+	provider := p.Name
 	e, err := readEntry(provider)
 	switch {
+	case e != entry{} && e.For != address(p):
+		return "", "", fmt.Errorf("%w: that is for %s, not %s", ErrElsewhere, e.For, address(p))
 	case e.Keyring:
-		if key, err = keyringGet(provider); err != nil {
+		if key, err = keyringGet(e.account(provider)); err != nil {
 			return "", "", fmt.Errorf("read the key for %s from %s: %w; unlock it, or run: git review auth set-key %s", provider, keyringSource, err, provider)
 		}
 		return key, keyringSource, nil

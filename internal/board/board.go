@@ -87,6 +87,9 @@ func Load() (*Board, error) {
 	return b, nil
 }
 
+// Settings returns the user's settings.
+func (b *Board) Settings() *config.User { return b.opts.User }
+
 // Run returns the random id of this run. Its transcripts are filed under it.
 func (b *Board) Run() string { return b.run }
 

@@ -3,6 +3,8 @@ package board
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -29,6 +31,7 @@ type provider struct {
 
 	opened   sync.Once
 	keyErr   error
+	withheld error      // why a stored key is not used
 	accounts []*account // at least one, once opened
 	probed   sync.Once
 }
@@ -80,6 +83,17 @@ func (b *Board) provider(name string) (*provider, error) {
 	return nil, fault.Unknown("provider", name, append(names, slices.Sorted(maps.Keys(b.opts.User.Aliases))...))
 }
 
+// Provider describes a provider as the settings leave it, without its key.
+func (b *Board) Provider(name string) (backends.Provider, error) {
+	p, err := b.provider(name)
+	if err != nil {
+		return backends.Provider{}, err
+	}
+	spec := p.Provider
+	spec.Key, spec.KeySource = "", ""
+	return spec, nil
+}
+
 // adjust applies the user's table. A provider of a new kind inherits nothing, least of all a key.
 func (p *provider) adjust(t config.Provider) error {
 	if kind := registry.Canonical(strings.ToLower(t.Kind)); kind != "" && kind != p.Kind {
@@ -104,6 +118,9 @@ func (p *provider) adjust(t config.Provider) error {
 	}
 	if _, err := registry.New(p.Provider); err != nil {
 		return fault.Usage.Errorf("%w", err)
+	}
+	if p.isAPI() {
+		p.BaseURL = registry.Address(p.Provider)
 	}
 	if len(t.Accounts) > 0 && !p.isAgent() {
 		return fault.Usage.Errorf("provider %s has accounts, which only an agent CLI can; for a second key, define a second provider", p.Name)
@@ -144,8 +161,11 @@ func (p *provider) accountDirs() []string {
 // open looks up the key and makes a backend for each account.
 func (p *provider) open() {
 	p.opened.Do(func() {
-		if p.isAPI() || !p.isAgent() && len(p.KeyEnv) > 0 {
-			p.Key, p.KeySource, p.keyErr = auth.Key(p.Name, p.KeyEnv)
+		if auth.TakesKey(p.Provider) {
+			p.Key, p.KeySource, p.keyErr = auth.Key(p.Provider)
+		}
+		if errors.Is(p.keyErr, auth.ErrElsewhere) { // the new address may need no key
+			p.withheld, p.keyErr = p.keyErr, nil
 		}
 		for _, dir := range p.accountDirs() {
 			spec := p.Provider
@@ -171,6 +191,9 @@ func (p *provider) probe(ctx context.Context) *account {
 		each(p.accounts, func(a *account) {
 			if a.backend != nil {
 				a.status = a.backend.Probe(ctx)
+			}
+			if p.withheld != nil {
+				a.status.Detail += fmt.Sprintf(" (%v)", p.withheld)
 			}
 		})
 	})

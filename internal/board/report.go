@@ -53,13 +53,31 @@ const (
 )
 
 // Doctor probes every provider side by side, and spends nothing.
-func (b *Board) Doctor(ctx context.Context) (reports []ProviderReport) {
-	each(b.providers, func(p *provider) {
+func (b *Board) Doctor(ctx context.Context) []ProviderReport { return b.examine(ctx, b.providers) }
+
+// Examine is Doctor for the providers named, or for all if none is.
+func (b *Board) Examine(ctx context.Context, names ...string) ([]ProviderReport, error) {
+	var providers []*provider
+	for _, name := range names {
+		p, err := b.provider(name)
+		if err != nil {
+			return nil, err
+		}
+		providers = append(providers, p)
+	}
+	if providers == nil {
+		providers = b.providers
+	}
+	return b.examine(ctx, providers), context.Cause(ctx)
+}
+
+func (b *Board) examine(ctx context.Context, providers []*provider) (reports []ProviderReport) {
+	each(providers, func(p *provider) {
 		if b.barred(ctx, p).Detail == "" {
 			p.probe(ctx)
 		}
 	})
-	for _, p := range b.providers {
+	for _, p := range providers {
 		report := ProviderReport{Name: p.Name, Kind: p.Kind, Model: p.DefaultModel, State: StateDisabled, Status: b.barred(ctx, p)}
 		if report.Detail != "" {
 			reports = append(reports, report)

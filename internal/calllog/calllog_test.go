@@ -33,8 +33,9 @@ func TestStat(t *testing.T) {
 	} {
 		must(t, Append(c))
 	}
-	s, err := Stat(now.AddDate(0, 0, -7))
+	calls, err := Calls(now.AddDate(0, 0, -7))
 	must(t, err)
+	s := Sum(calls)
 	if s.Total.Calls != 3 || s.Total.Failures != 1 || s.Total.Unknown != 1 || len(s.ByRole) != 2 || len(s.BySeat) != 3 {
 		t.Errorf("stats = %+v", s)
 	}

@@ -15,6 +15,7 @@ import (
 type Total struct {
 	Model    string                       `json:"model,omitempty"`
 	Role     string                       `json:"role,omitempty"`
+	Served   []string                     `json:"served,omitempty"` // the models that really answered
 	Calls    int                          `json:"calls"`
 	Failures int                          `json:"failures"` // a stopped call is not the model's failure
 	ByKind   map[backends.FailureKind]int `json:"failures_by_kind,omitempty"`
@@ -31,9 +32,8 @@ type Stats struct {
 	BySeat  []Total `json:"seats"`
 }
 
-// Stat sums the calls that began at or after a time.
-func Stat(since time.Time) (Stats, error) {
-	calls, err := Calls(since)
+// Sum adds up calls.
+func Sum(calls []Call) Stats {
 	stats := Stats{
 		ByModel: group(calls, func(c Call) (string, string) { return c.Model, "" }),
 		ByRole:  group(calls, func(c Call) (string, string) { return "", c.Role }),
@@ -42,7 +42,7 @@ func Stat(since time.Time) (Stats, error) {
 	for _, c := range calls {
 		stats.Total.add(c)
 	}
-	return stats, err
+	return stats
 }
 
 func group(calls []Call, key func(Call) (model, role string)) []Total {
@@ -65,6 +65,9 @@ func group(calls []Call, key func(Call) (model, role string)) []Total {
 
 func (t *Total) add(c Call) {
 	t.Calls++
+	if c.Served != "" && !slices.Contains(t.Served, c.Served) {
+		t.Served = append(t.Served, c.Served)
+	}
 	t.Seconds = Seconds(time.Duration((t.Seconds + c.Seconds) * float64(time.Second)))
 	t.Usage = t.Usage.Add(c.Usage)
 	if c.Usage == nil {

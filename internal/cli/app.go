@@ -44,6 +44,10 @@ func commands() []*command {
 		installCommand(),
 		uninstallCommand(),
 		hookCommand(),
+		doctorCommand(),
+		boardCommand(),
+		statCommand(),
+		authCommand(),
 		configCommand(),
 		jobsCommand(),
 	}

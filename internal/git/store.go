@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"time"
@@ -43,4 +44,30 @@ func (r *Repo) Blob(id string) (string, error) {
 func (r *Repo) Storage() (dir string, sha256 bool, err error) {
 	l, err := r.layout()
 	return l.CommonDir, l.SHA256, err
+}
+
+// EachBlobSince visits the files that a ref has gained or changed since a time. It walks no commit older than that.
+func (r *Repo) EachBlobSince(ref string, since time.Time, visit func(path string, content io.Reader) error) error {
+	tip, err := r.Lookup(ref)
+	if tip == "" {
+		return err
+	}
+	before, err := r.line(call{}, "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", max(since.Unix()-1, 0)), tip)
+	if before == "" && err == nil {
+		before, err = r.EmptyTree()
+	}
+	if err != nil {
+		return err
+	}
+	changes, err := r.Diff(before, tip)
+	if err != nil {
+		return err
+	}
+	var paths, ids []string
+	for _, c := range changes {
+		if c.New.Regular() {
+			paths, ids = append(paths, c.Path), append(ids, c.New.ID)
+		}
+	}
+	return r.EachBlob(ids, func(i int, content io.Reader) error { return visit(paths[i], content) })
 }

@@ -11,7 +11,7 @@ import (
 // SeatMarker is set in the environment of every seat, so that a git review started by one can refuse to run.
 const SeatMarker = "GIT_REVIEW_SEAT"
 
-// SeatEnv returns our environment for a seat that works in dir. Nothing in it leads git to the user's
+// SeatEnv returns our environment for a seat that works in dir. Nothing in it leads git to any
 // repository or index, and PATH cannot find a program in dir.
 func SeatEnv(dir string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
@@ -27,7 +27,9 @@ func SeatEnv(dir string) []string {
 	if env = Unset(env, "PATH"); len(path) > 0 { // an empty PATH means the working directory
 		env = append(env, "PATH="+strings.Join(path, string(filepath.ListSeparator)))
 	}
-	return Set(env, "PWD="+dir, SeatMarker+"=1")
+	// Files named HEAD, config, objects and refs would make git take dir itself for a repository, and obey that config.
+	return Set(env, "PWD="+dir, SeatMarker+"=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir),
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.bareRepository", "GIT_CONFIG_VALUE_0=explicit")
 }
 
 // Unset returns a copy of env without the named variables.

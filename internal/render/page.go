@@ -100,9 +100,9 @@ func (p *Page) Prose(indent int, style Style, label, text string) {
 		lead = ""
 	}
 	for line := range strings.SplitSeq(strings.TrimSpace(Text(text)), "\n") {
-		for _, row := range wrap(strings.ReplaceAll(line, "\t", "    "), p.width-indent-len(label)-1) {
+		for _, row := range wrap(strings.ReplaceAll(line, "\t", "    "), p.width-indent-utf8.RuneCountInString(label)-1) {
 			p.Line("%*s%s%s", indent, "", lead, p.In(style, "%s", row))
-			lead = Styled(strings.Repeat(" ", len(label)))
+			lead = Styled(strings.Repeat(" ", utf8.RuneCountInString(label)))
 		}
 	}
 }

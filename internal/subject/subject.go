@@ -184,4 +184,4 @@ func (s *Subject) Try(set lenses.Set, role string) {
 }
 
 // PolicySource says where the policy in force was read.
-func (s *Subject) PolicySource() string { return cmp.Or(s.Settings.Source.Name, "the defaults") }
+func (s *Subject) PolicySource() string { return policySource(s.Settings) }
