@@ -107,14 +107,18 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
+	done, err := r.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	if err := r.assess(); err != nil {
 		return nil, err
 	}
 	if req.Offline || r.holdsCredential() {
 		return r.checksOnly()
 	}
-	err := r.plan(ctx)
-	switch {
+	switch err := r.plan(ctx); {
 	case errors.Is(err, board.ErrNoModel) || errors.Is(err, errTooFew):
 		r.report.Errors = append(r.report.Errors, err.Error())
 		return r.checksOnly()
