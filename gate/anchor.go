@@ -27,6 +27,7 @@ type Anchor struct {
 	Open     bool     `json:"open,omitempty"`     // a seat raised it here, or said that it is still open
 	Voids    []string `json:"voids,omitempty"`    // fixes that held here when it was raised again
 	Sighting
+	Unsigned bool `json:"-"` // a signature is required, and it has none that counts
 }
 
 // Sighting names the tree in which something was seen, and the commit that its branch began from.

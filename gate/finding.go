@@ -91,10 +91,15 @@ func Summarize(d Dossier) Finding {
 	}
 	slices.SortFunc(f.Sources, func(a, b Source) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Model, b.Model)) })
 	lead := slices.MinFunc(all, func(a, b standing) int {
-		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(a.Confidence >= Confident, b.Confidence >= Confident),
+		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(!a.Unsigned, !b.Unsigned), first(a.Confidence >= Confident, b.Confidence >= Confident),
 			cmp.Compare(a.Priority, b.Priority), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Title, b.Title))
 	})
 	f.Claim, f.Severe, f.Note = lead.Claim, lead.severe, lead.note
+	for _, s := range all { // an unsigned raise cannot reword a signed one, but it can make it worse
+		if s.severe {
+			f.Priority = min(f.Priority, s.Priority)
+		}
+	}
 	if f.Dismissal = d.dismissal(f); f.Dismissal != nil {
 		f.State = Dismissed
 	} else if lead.refuted {

@@ -158,12 +158,12 @@ func (j *Judge) Witnesses(f Finding, base string, fresh []Step) (witnesses []Wit
 
 // lastOpen returns the anchor from which edits count.
 func (f Finding) lastOpen() (Anchor, bool) {
-	if i := slices.IndexFunc(f.holds, func(h hold) bool { return h.Open }); i >= 0 {
+	if i := slices.IndexFunc(f.holds, func(h hold) bool { return h.Open && f.Dossier.vouched(h.Anchor) }); i >= 0 {
 		return f.holds[i].Anchor, true
 	}
 	var last Anchor
 	for _, a := range f.Dossier.Anchors {
-		if a.Open && a.N >= last.N {
+		if a.Open && a.N >= last.N && f.Dossier.vouched(a) {
 			last = a
 		}
 	}

@@ -74,6 +74,14 @@ func NewJudge(policy Policy, facts Facts, records Records) *Judge {
 	return j
 }
 
+// Over returns a judge of the same tree that goes by other records. It shares what has been read of the tree.
+func (j *Judge) Over(records Records) *Judge {
+	other := *j
+	other.records = records
+	other.Refresh()
+	return &other
+}
+
 // Refresh forgets what was derived from records, after more have been written.
 func (j *Judge) Refresh() {
 	j.edges, j.twins = map[Step]Cover{}, map[Step]Cover{}

@@ -171,7 +171,7 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 	if len(holds) == 0 || len(d.Raises) == 0 {
 		return Finding{}, false
 	}
-	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(a.how-b.how, b.N-a.N) })
+	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(first(!a.Unsigned, !b.Unsigned), a.how-b.how, b.N-a.N) })
 	f := Summarize(d)
 	f.in, f.holds = t.Step, holds
 	intact := true
@@ -255,7 +255,7 @@ func (j *Judge) Carry(f Finding) (a Anchor, exists bool) {
 		a = j.Anchor(f.in, f.LineStart, f.LineEnd)
 	}
 	a.Finding, a.Attached, a.N = f.ID, best.Attached, f.Dossier.NextAnchor()
-	return a, slices.ContainsFunc(f.holds, func(h hold) bool { return h.Path == a.Path && h.State == a.State })
+	return a, slices.ContainsFunc(f.holds, func(h hold) bool { return h.Path == a.Path && h.State == a.State && h.Unsigned == best.Unsigned })
 }
 
 // NextAnchor returns the number for a finding's next anchor.

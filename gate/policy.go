@@ -12,6 +12,7 @@ type Policy struct {
 	MinRoles     int
 	MinModels    int
 	TrivialLines int
+	AllowWaiver  bool
 	Rules        []Rule
 	Exclude      Patterns
 	NeverSend    Patterns

@@ -16,6 +16,8 @@ type Records interface {
 	Refs(Tag) ([]string, error)
 	// Dossier returns every record about one finding.
 	Dossier(id string) (Dossier, error)
+	// Waivers returns those that lead to a file's content.
+	Waivers(Path, State) ([]Waiver, error)
 }
 
 // Seat is a model under a role. With no model it says only that the role saw everything, through several.
@@ -37,6 +39,9 @@ type Credit struct {
 
 	// Unlinked marks a span between commits. A walk tries those by itself, and a link would only lengthen it.
 	Unlinked bool `json:"-"`
+
+	Signers  []string            `json:"signers,omitempty"`  // of a span: the keys of the credits that it rests on, if all are signed
+	Blockers map[string][]string `json:"blockers,omitempty"` // of a signed credit: by finding, the records that must stay with it
 }
 
 // Link says that a step was put up for review. It proves nothing; it tells a walk where to look for credits.
@@ -54,6 +59,7 @@ type Raise struct {
 	Unproven bool   `json:"unproven,omitempty"` // its evidence is not in the tree, so it blocks only once confirmed
 	Aside    bool   `json:"aside,omitempty"`    // about code that the change neither touched nor broke
 	Run      string `json:"run,omitempty"`
+	Unsigned bool   `json:"-"` // a signature is required, and it has none that counts
 }
 
 // Claim is what a finding says.

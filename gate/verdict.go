@@ -10,6 +10,8 @@ type Question struct {
 	Ship bool
 	// Forgive lets small follow-ups through.
 	Forgive bool
+	// Waive lets waivers stand in for coverage, if the policy allows them. A review does not: it is what they put off.
+	Waive bool
 	// Floor is demanded of every file, on top of the policy.
 	Floor Need
 	// Search says how far to look for findings.
@@ -22,6 +24,7 @@ const (
 	Covered   = "covered"   // seen, or in no need of it
 	Skipped   = "skipped"   // not for a model to read
 	Unchanged = "unchanged" // back at the base's content, or as git merged it
+	Waived    = "waived"    // let through unseen, on someone's word
 	FollowUp  = "follow-up" // a few unseen lines away from what was seen
 )
 
@@ -33,6 +36,7 @@ type FileVerdict struct {
 	Need    Need
 	Cover   Cover
 	Lacking []string // for Missing: roles that would mend it
+	Waivers []Waiver // for Waived
 }
 
 // Verdict is the gate's decision. The zero value refuses.
@@ -84,6 +88,9 @@ func (j *Judge) decideFile(q Question, f Step) FileVerdict {
 	}
 	if v.State = Unchanged; !j.Unchanged(q, f) {
 		v.State, v.Lacking = Missing, j.Lacking(need, v.Cover.Roles())
+		if v.Waivers = j.waivers(q, f, need); len(v.Waivers) > 0 {
+			v.State, v.Lacking = Waived, nil
+		}
 	}
 	return v
 }

@@ -40,7 +40,14 @@ func (s *Store) Twins(fingerprint string) ([]gate.Link, error) {
 
 // Credit files a credit, with the links by which walks find it.
 func (b *Batch) Credit(c gate.Credit, branch string) {
+	if b.paid = b.paid || !c.Span; b.signing() {
+		c.Blockers = b.blockersAt(c.Step)
+	}
 	b.add("credit", c, stepKey(c.Step))
+	b.link(c, branch)
+}
+
+func (b *Batch) link(c gate.Credit, branch string) {
 	link := gate.Link{Step: c.Step, Branch: branch}
 	if !c.Unlinked {
 		b.list("link", link, fromKey(c.OldPath(), c.Old))
@@ -61,10 +68,16 @@ type Part struct {
 	Run    string `json:"run"`
 }
 
-// Parts returns the pieces of a step that were answered for.
+// Parts returns the pieces of a step that were answered for. A user who signs gets only their own, since the credit
+// that the pieces add up to will bear their signature.
 func (s *Store) Parts(step gate.Step) ([]Part, error) {
-	return all[Part](s, stepKey(step), "part", nil)
+	records, err := s.ours(stepKey(step))
+	parts, doubt := decode[Part](records, "part", nil)
+	return parts, cmp.Or(err, doubt)
 }
 
 // Part files an answered piece.
-func (b *Batch) Part(p Part) { b.add("part", p, stepKey(p.Step)) }
+func (b *Batch) Part(p Part) {
+	b.paid = true
+	b.add("part", p, stepKey(p.Step))
+}

@@ -33,14 +33,22 @@ func (s *Store) Refs(tag gate.Tag) (ids []string, err error) {
 }
 
 // Dossier returns every record about one finding.
-func (s *Store) Dossier(id string) (d gate.Dossier, err error) {
-	k := findingKey(id)
+func (s *Store) Dossier(id string) (gate.Dossier, error) {
+	records, err := s.read(findingKey(id))
+	d, doubt := DossierOf(id, records)
+	return d, cmp.Or(err, doubt)
+}
+
+// DossierOf sorts the records of a finding's note by kind. A raise of another finding is left out: it would lend its id.
+func DossierOf(id string, records []Record) (d gate.Dossier, err error) {
+	records = byID(records)
 	var errs [5]error
-	d.Raises, errs[0] = all[gate.Raise](s, k, "finding", nil)
-	d.Anchors, errs[1] = all[gate.Anchor](s, k, "anchor", nil)
-	d.Fixes, errs[2] = all(s, k, "fixed", func(r *gate.Fix, id string) { r.ID = id })
-	d.Validations, errs[3] = all(s, k, "validation", func(r *gate.Validation, id string) { r.ID = id })
-	d.Decisions, errs[4] = all(s, k, "decision", func(r *gate.Decision, id string) { r.ID = id })
+	d.Raises, errs[0] = decode[gate.Raise](records, "finding", nil)
+	d.Anchors, errs[1] = decode[gate.Anchor](records, "anchor", nil)
+	d.Fixes, errs[2] = decode(records, "fixed", func(r *gate.Fix, id string) { r.ID = id })
+	d.Validations, errs[3] = decode(records, "validation", func(r *gate.Validation, id string) { r.ID = id })
+	d.Decisions, errs[4] = decode(records, "decision", func(r *gate.Decision, id string) { r.ID = id })
+	d.Raises = slices.DeleteFunc(d.Raises, func(r gate.Raise) bool { return r.Finding != id })
 	return d, cmp.Or(errs[:]...)
 }
 
@@ -55,6 +63,11 @@ func (b *Batch) Flag(path gate.Path, severe bool) { b.add("flag", flag{severe}, 
 // Anchor files an anchor, and the finding under each of its tags. Severe says that the finding could block.
 func (b *Batch) Anchor(a gate.Anchor, severe bool) {
 	b.add("anchor", a, findingKey(a.Finding))
+	b.file(a, severe)
+}
+
+// file lets searches find an anchor's finding.
+func (b *Batch) file(a gate.Anchor, severe bool) {
 	b.Flag(a.Path, severe)
 	for _, tag := range a.Tags() {
 		b.list("ref", ref{a.Finding}, tagKey(tag))

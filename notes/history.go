@@ -169,7 +169,7 @@ func (b *Batch) Iteration(it Iteration, diff Key) int {
 	it.N = task.Total + 1
 	for _, known := range append(task.Iterations, Fold(earlier)...) {
 		if known.Task == it.Task && known.Diff == it.Diff {
-			if it.N = known.N; len(it.Seats) == 0 && known.Status == it.Status {
+			if it.N = known.N; len(it.Seats) == 0 && known.Status == it.Status && b.signedRound(it) {
 				return it.N
 			}
 			break
@@ -178,7 +178,9 @@ func (b *Batch) Iteration(it Iteration, diff Key) int {
 	if it.N == 1 {
 		b.list("task", taskName{it.Task}, tasksKey())
 	}
-	b.add("iteration", it, diff)
+	if b.add("iteration", it, diff); b.signing() {
+		b.add("iteration", it, roundKey(it.Task, it.Diff))
+	}
 	b.list("iteration", it, taskKey(it.Task))
 	return it.N
 }

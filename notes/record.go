@@ -69,6 +69,12 @@ func parseRecord(line string) Record {
 	return Record{Line: line, Err: errors.New("is damaged")}
 }
 
+// As returns a record's value, if it is of a kind.
+func As[T any](r Record, kind string) (value T, ok bool) {
+	ok = r.Kind == kind && json.Unmarshal([]byte(r.Line), &value) == nil
+	return value, ok
+}
+
 // decode returns the records of one kind, and the first reason why a line of the note could not be used.
 func decode[T any](records []Record, kind string, identify func(*T, string)) (values []T, doubt error) {
 	for _, r := range records {

@@ -35,13 +35,15 @@ type Store struct {
 	loaded  bool
 	byBlob  map[string][]Record
 	pending map[Key][]Record // added, and not yet committed
+	signer  func() (Signer, error)
+	seals   map[string]verified
 	trial   bool
 	crashed bool // an earlier writer died in the middle of a commit
 }
 
 // Open returns the notes of a repository. It reads nothing yet.
 func Open(repo Repository) *Store {
-	return &Store{repo: repo, byBlob: map[string][]Record{}, pending: map[Key][]Record{}}
+	return &Store{repo: repo, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, seals: map[string]verified{}}
 }
 
 // Trial returns a store whose writes stay in memory.

@@ -18,8 +18,10 @@ import (
 // Batch is records that land together. It reads as the store would after they have landed.
 type Batch struct {
 	*Store
-	err   error
-	force bool
+	err     error
+	force   bool
+	paid    bool             // it holds answers, which are kept even if they cannot be signed
+	vouched map[Key][]string // what the write's seal is to list
 }
 
 // Prove makes the batch commit even if it adds nothing, to show that the notes can be written.
@@ -27,16 +29,19 @@ func (b *Batch) Prove() { b.force = true }
 
 func (b *Batch) add(kind string, value any, keys ...Key) {
 	r, err := newRecord(kind, value)
-	for _, k := range keys {
-		var present []Record
-		if err == nil {
-			present, err = b.read(k)
-		}
-		if err == nil && !holds(present, r) {
-			b.pending[k] = append(b.pending[k], r)
-		}
-	}
 	b.err = cmp.Or(b.err, err)
+	for _, k := range keys {
+		b.vouch(k, r, value)
+		b.put(r, k)
+	}
+}
+
+// put files a record under a key, unless it is there.
+func (b *Batch) put(r Record, k Key) {
+	present, err := b.read(k)
+	if b.err = cmp.Or(b.err, err); b.err == nil && !holds(present, r) {
+		b.pending[k] = append(b.pending[k], r)
+	}
 }
 
 func holds(records []Record, r Record) bool {
@@ -45,12 +50,17 @@ func holds(records []Record, r Record) bool {
 
 // list adds a record to the last page of a list, unless the pages that readers look at have it.
 func (b *Batch) list(kind string, value any, k Key) {
-	r, encodeErr := newRecord(kind, value)
+	r, err := newRecord(kind, value)
+	b.err = cmp.Or(b.err, err)
+	b.append(r, k)
+}
+
+func (b *Batch) append(r Record, k Key) {
 	count, countErr := b.pages(k)
 	recent, _, recentErr := b.latest(k, recentPages)
 	last := max(0, count-1)
 	page, pageErr := b.read(k.page(last))
-	if b.err = cmp.Or(b.err, encodeErr, countErr, recentErr, pageErr); b.err != nil || holds(recent, r) {
+	if b.err = cmp.Or(b.err, countErr, recentErr, pageErr); b.err != nil || holds(recent, r) {
 		return
 	}
 	if len(page) >= pageSize {
@@ -81,12 +91,16 @@ func (s *Store) Write(message string, fill func(*Batch) error) error {
 		s.Reload()
 		clear(s.pending)
 		b := &Batch{Store: s}
-		if err := cmp.Or(s.load(), fill(b), b.err); err != nil || len(s.pending) == 0 && !b.force {
+		if err := cmp.Or(s.load(), fill(b), b.err); err != nil {
 			return err
+		}
+		unsigned := b.sign()
+		if unsigned != nil && !b.paid || len(s.pending) == 0 && !b.force {
+			return unsigned
 		}
 		err := s.commit(message)
 		if err == nil {
-			return nil
+			return unsigned
 		}
 		if now, _ := s.repo.Lookup(Ref); races == maxRaces || now == s.tip && !s.unstick() {
 			return unwritable(err)

@@ -12,6 +12,7 @@ import (
 
 	"gitreview/internal/board"
 	"gitreview/internal/checks"
+	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/proc"
 	"gitreview/internal/render"
@@ -39,6 +40,7 @@ func commands() []*command {
 		taskCommand(),
 		dismissCommand(),
 		reopenCommand(),
+		waiveCommand(),
 
 		// Set up.
 		installCommand(),
@@ -71,6 +73,7 @@ type command struct {
 
 // Run runs a command line, without the program's name, and returns the exit code.
 func (a *App) Run(ctx context.Context, args []string) int {
+	config.Version = a.Version
 	c := &call{App: a, ctx: ctx, unlimited: ctx, args: args}
 	err := a.dispatch(c)
 	if err = errors.Join(err, c.finish(err)); err == nil {

@@ -87,7 +87,7 @@ func judge(ctx context.Context, w *subject.Workspace, err error, req review.Requ
 
 // Decide applies the commit gate to a change.
 func Decide(s *subject.Subject) (out Outcome, err error) {
-	s.Question.Forgive = true
+	s.Question.Forgive, s.Question.Waive = true, true
 	if out.Verdict, err = s.Judge.Decide(s.Question); err != nil {
 		return out, err
 	}
@@ -101,6 +101,9 @@ func Decide(s *subject.Subject) (out Outcome, err error) {
 		return out, unreviewed(s, missing)
 	case len(out.Verdict.In(gate.FollowUp)) > 0:
 		out.Notes = append(out.Notes, "a small follow-up ("+render.Count(out.Verdict.FollowUpLines, "line")+" since the review) goes in unreviewed; check will want "+laterReview(s))
+	}
+	if waived := paths(out.Verdict.In(gate.Waived)); len(waived) > 0 {
+		out.Notes = append(out.Notes, "waived, and not reviewed: "+render.Some(waived, 3))
 	}
 	return out, nil
 }

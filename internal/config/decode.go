@@ -26,7 +26,11 @@ func (s Source) Of(key string) string {
 }
 
 func decode(name string, data []byte, into any) (Source, error) {
-	meta, err := toml.Decode(Text(string(data)), into)
+	text := Text(string(data))
+	if err := checkVersion(name, text); err != nil {
+		return Source{}, err
+	}
+	meta, err := toml.Decode(text, into)
 	if e, ok := errors.AsType[toml.ParseError](err); ok {
 		return Source{}, fault.Usage.Errorf("%s: line %d: %s; correct that line", name, e.Position.Line, e.Message)
 	}

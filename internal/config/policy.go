@@ -27,7 +27,10 @@ type Gate struct {
 	OnMissing    string     `toml:"on_missing"`
 	Paths        []PathRule `toml:"paths"`
 
-	AllowSelfReview bool `toml:"allow_self_review"`
+	AllowSelfReview  bool   `toml:"allow_self_review"`
+	RequireSignature bool   `toml:"require_signature"`
+	AllowWaiver      bool   `toml:"allow_waiver"`
+	MinVersion       string `toml:"min_version"`
 }
 
 // PathRule is one [[gate.paths]] table. A nil number leaves the general one in force.

@@ -159,6 +159,17 @@ func records(out []byte) []string {
 // Config returns a setting's value, or "" if it is not set.
 func (r *Repo) Config(key string) (string, error) { return r.optional("config", "--get", key) }
 
+// Settings returns those whose names, in lower case, match a pattern. The last value of each wins, as in git.
+func (r *Repo) Settings(pattern string) (map[string]string, error) {
+	out, err := r.optional("config", "-z", "--get-regexp", pattern)
+	settings := map[string]string{}
+	for _, entry := range records([]byte(out)) {
+		name, value, _ := strings.Cut(entry, "\n")
+		settings[name] = value
+	}
+	return settings, err
+}
+
 // Version returns the version of git, such as "2.39.5".
 func (r *Repo) Version() (string, error) {
 	out, err := r.line(call{}, "version")

@@ -35,6 +35,14 @@ func Standing(w *subject.Workspace) ([]gate.Finding, error) {
 	return findings, s.Judge.Err()
 }
 
+// staged returns the staged change, for the sake of its policy; nil where there is no index, or the policy is broken.
+func staged(w *subject.Workspace) *subject.Subject {
+	if s, err := w.Commit(); err == nil {
+		return s
+	}
+	return nil
+}
+
 // Find returns findings by id. One that applies here is as it stands here, and may be named by a prefix.
 func Find(w *subject.Workspace, ids []string) (found []gate.Finding, err error) {
 	standing, _ := Standing(w) // a broken policy must not keep a finding from being read
@@ -45,7 +53,11 @@ func Find(w *subject.Workspace, ids []string) (found []gate.Finding, err error) 
 			found = append(found, matches[0])
 			continue
 		}
-		d, err := w.Notes.Dossier(id)
+		dossier := w.Notes.Dossier
+		if s := staged(w); s != nil {
+			dossier = s.Records.Dossier
+		}
+		d, err := dossier(id)
 		if err != nil {
 			return nil, err
 		}
@@ -77,23 +89,36 @@ type Decided struct {
 
 const maxReason = 2000
 
+// Reason makes a person's reason fit for the notes.
+func Reason(text string) (string, error) {
+	if text = strings.TrimSpace(text); len(text) > maxReason {
+		return "", fault.Usage.Errorf("the reason is over the limit of %d bytes; shorten it", maxReason)
+	}
+	return checks.Mask("", text), nil
+}
+
 // Decide dismisses or reopens findings: all of them, or none.
 func Decide(w *subject.Workspace, action string, ids []string, reason, via string) (*Decided, error) {
-	reason = strings.TrimSpace(reason)
+	reason, err := Reason(reason)
 	switch {
+	case err != nil:
+		return nil, err
 	case len(ids) == 0:
 		return nil, fault.Usage.Errorf("no finding named; give its id, as in git review %s c41d09ab", action)
 	case action == gate.Dismiss && reason == "":
 		return nil, fault.Usage.Errorf(`a dismissal needs its reason; add --reason "..."`)
-	case len(reason) > maxReason:
-		return nil, fault.Usage.Errorf("the reason is over the limit of %d bytes; shorten it", maxReason)
+	}
+	if s := staged(w); s != nil && action == gate.Dismiss {
+		if err := s.MustCount(); err != nil {
+			return nil, err
+		}
 	}
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	err := w.Notes.Write(action, func(b *notes.Batch) error {
+	err = w.Notes.Write(action, func(b *notes.Batch) error {
 		findings, err := Find(w, ids)
 		for _, f := range findings {
 			d := f.Decide(action)
-			d.Reason, d.By, d.Via, d.Time = checks.Mask("", reason), w.Repo.Ident(), via, time.Now().UTC().Format(notes.TimeFormat)
+			d.Reason, d.By, d.Via, d.Time = reason, w.Repo.Ident(), via, time.Now().UTC().Format(notes.TimeFormat)
 			if b.Decision(d); f.Automatic() {
 				b.Raise(f.Dossier.Raises[0])
 			}

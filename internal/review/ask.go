@@ -16,6 +16,9 @@ func (r *run) ask(ctx context.Context) error {
 	if err := r.board.Afford(TotalTokens(r.planned()), r.req.Confirm); err != nil {
 		return err
 	}
+	if err := r.proveKey(); err != nil {
+		return err
+	}
 	var dir *snapshot.Snapshot
 	laidOut := make(chan error, 1)
 	go func() {

@@ -34,12 +34,8 @@ func (r *run) conclude() (*Report, error) {
 		if err := r.keepStanding(b, v); err != nil {
 			return err
 		}
-		for _, f := range r.files() {
-			if r.Judge.Skip(f) == "" {
-				for _, span := range r.Judge.Spans(r.Question, f) {
-					b.Credit(span, r.branch.Name)
-				}
-			}
+		if err := r.Spans(b, r.branch.Name); err != nil {
+			return err
 		}
 		r.describe(v)
 		r.record(b)
@@ -199,6 +195,8 @@ func (r *run) next() string {
 		return "a patch earns no coverage; once it is applied and staged, run git review --staged"
 	case !report.GatePassed && report.ChecksOnly:
 		return "for a review by models, run " + r.Command()
+	case !report.GatePassed && r.uncounted != "":
+		return r.uncounted + ", and run " + r.Command() + " again"
 	case !report.GatePassed:
 		return "the gate needs more than these seats; run " + r.Command() + " without --role or -m"
 	case r.Kind == subject.Staged && len(r.LeftOut) == 0:

@@ -34,6 +34,9 @@ func newLedger(findings []gate.Finding) *ledger {
 			continue
 		}
 		for _, raise := range f.Dossier.Raises {
+			if raise.Unsigned && len(f.Dossier.Decisions) > 0 { // it could draw a new blocker under an old dismissal
+				continue
+			}
 			raise.File, raise.LineStart, raise.LineEnd = f.File, f.LineStart, f.LineEnd
 			l.add(raise)
 		}

@@ -76,7 +76,8 @@ type run struct {
 	dir         string // the snapshot
 	credited    map[shownTo]int
 	ruleTexts   map[string]string
-	partial     bool // the user chose a board that cannot meet the policy
+	partial     bool   // the user chose a board that cannot meet the policy
+	uncounted   string // why the user's records earn nothing here
 }
 
 // Run reviews a scope. An error means that there is no report; otherwise Report.Err gives the outcome.

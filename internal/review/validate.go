@@ -33,7 +33,7 @@ const (
 func (r *run) opinions() (opinions []*opinion, err error) {
 	open := map[string]*opinion{}
 	for _, id := range distinct(r.ledger.candidates) {
-		d, err := r.Notes.Dossier(id)
+		d, err := r.Records.Dossier(id)
 		if err != nil {
 			return nil, err
 		}

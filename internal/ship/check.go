@@ -46,6 +46,8 @@ type Decision struct {
 	Files        int            `json:"files"`
 	Skipped      []Skipped      `json:"skipped"`
 	Bypasses     []notes.Bypass `json:"bypasses"`
+	Waivers      []gate.Waiver  `json:"waivers"`
+	Signed       bool           `json:"require_signature"`
 	Prompts      []string       `json:"prompts"`
 	Uncommitted  []gate.Path    `json:"uncommitted"`
 	SelfReported *gate.Reliance `json:"self_reported,omitempty"`
@@ -83,6 +85,7 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 		return nil, err
 	}
 	s.Question.Search, s.Question.Floor = gate.Applying, gate.Need{MinRoles: req.MinRoles, MinModels: req.MinModels}
+	s.Question.Waive = true
 	v, err := s.Judge.Decide(s.Question)
 	if err != nil {
 		return nil, err
@@ -94,12 +97,15 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if d.Task, err = w.Task(); err != nil {
 		return nil, err
 	}
-	task, err := w.Notes.Task(d.Task, 2)
+	task, err := s.Records.Task(d.Task, 2)
+	if err == nil && d.Signed && task.Total < max(req.MinIter, 1) { // signed ones are counted, since their numbers rest on the others
+		task, err = s.Records.Task(d.Task, notes.Every)
+	}
 	if err != nil {
 		return nil, err
 	}
 	d.Iterations = task.Total
-	if w.Named() {
+	if w.Named() && !d.waivedFor() {
 		req.MinIter = max(req.MinIter, 1)
 	}
 	if d.Iterations < req.MinIter && task.Doubt != nil {
@@ -164,6 +170,7 @@ func describe(s *subject.Subject, v gate.Verdict) *Decision {
 		V: 1, Base: s.From, Head: s.Head, BaseName: s.Ref, Policy: s.PolicySource(), Files: len(s.Files),
 		Roles: cover.Roles(), Models: append([]string{}, cover.By...), Prompts: append([]string{}, cover.Prompts...),
 		Blockers: v.Blockers(), Dismissed: gate.Select(v.Findings, func(f gate.Finding) bool { return f.State == gate.Dismissed }),
+		Waivers: waiversIn(v), Signed: s.Settings.Gate.RequireSignature,
 		Uncovered: uncovered(v), Reasons: []string{}, Skipped: []Skipped{}, Uncommitted: []gate.Path{},
 	}
 	for _, f := range v.In(gate.Skipped) {
@@ -197,7 +204,7 @@ func (d *Decision) judge(s *subject.Subject, req Request) {
 		fail(review+d.boardFor(req), "%s not fully reviewed", render.Count(n, "file"))
 	}
 	switch {
-	case d.Iterations == 0 && s.Named():
+	case d.Iterations == 0 && s.Named() && req.MinIter > 0:
 		fail(review, "task %s has no review%s", d.Task, nearMiss(s.Workspace, d.Task))
 	case d.Iterations < req.MinIter:
 		fail("go on with the task: each reviewed diff is one iteration", "task %s has %s, and --min-iter is %d", d.Task, render.Count(d.Iterations, "iteration"), req.MinIter)

@@ -39,7 +39,7 @@ func ReadStatus(w *subject.Workspace) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Question.Forgive = true
+	s.Question.Forgive, s.Question.Waive = true, true
 	commit, err := s.Judge.Decide(s.Question)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func ReadStatus(w *subject.Workspace) (*Status, error) {
 	var errs [4]error
 	st.Task, errs[0] = w.Task()
 	st.Gate, errs[1] = hooks.Inspect(w.Dir)
-	task, err := w.Notes.Task(st.Task, 2)
+	task, err := s.Records.Task(st.Task, 2)
 	if st.Iterations = task.Total; len(s.Files) > 0 {
 		st.Diff, errs[2] = s.DiffID()
 	}

@@ -142,9 +142,10 @@ func (w *Workspace) DefaultBase(heads ...string) (Base, error) {
 	if err != nil {
 		return Base{}, err
 	}
-	first, _, err := w.Notes.First(task)
+	records := w.recordsAt(Source{heads[0], "HEAD"})
+	first, _, err := records.First(task)
 	if !w.Named() && err == nil { // such a task never ends, so only its recent part is its work
-		recent, failed := w.Notes.Task(task, 2)
+		recent, failed := records.Task(task, 2)
 		if err = failed; len(recent.Iterations) > 0 {
 			first = recent.Iterations[0]
 		}

@@ -53,7 +53,8 @@ func (w *Workspace) Policy(from Source) (config.Policy, error) {
 func gatePolicy(p config.Policy) gate.Policy {
 	policy := gate.Policy{
 		MinRoles: p.Gate.MinRoles, MinModels: p.Gate.MinModels, TrivialLines: p.Gate.TrivialLines, AllowSelfReview: p.Gate.AllowSelfReview,
-		Exclude: gate.NewPatterns(p.Review.Exclude...), NeverSend: gate.NewPatterns(p.Review.NeverSend...),
+		AllowWaiver: p.Gate.AllowWaiver,
+		Exclude:     gate.NewPatterns(p.Review.Exclude...), NeverSend: gate.NewPatterns(p.Review.NeverSend...),
 	}
 	for _, r := range p.Gate.Paths {
 		policy.Rules = append(policy.Rules, gate.Rule{Match: gate.NewPatterns(r.Match...), Roles: r.Roles, MinRoles: r.MinRoles, MinModels: r.MinModels})
@@ -100,16 +101,16 @@ func (w *Workspace) Lenses(from Source) (set lenses.Set, err error) {
 }
 
 // LensSource returns the base branch, or head where there is none. It works out which of several candidates is the
-// base only if their lenses differ.
+// base only if their lenses, policy or signers differ.
 func (w *Workspace) LensSource(head string) (Source, error) {
 	candidates, err := w.candidates()
 	if len(candidates) == 0 {
 		return Source{head, "HEAD"}, err
 	}
 	base := candidates[0]
-	first, err := w.lensDir(base.Tip)
+	first, err := w.settingsDir(base.Tip)
 	for _, c := range candidates[1:] {
-		if dir, _ := w.lensDir(c.Tip); dir != first && head != "" {
+		if dir, _ := w.settingsDir(c.Tip); dir != first && head != "" {
 			base, err = w.BaseBranch(head)
 			break
 		}

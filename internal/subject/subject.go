@@ -32,6 +32,7 @@ type Subject struct {
 	Settings   config.Policy
 	Question   gate.Question
 	Judge      *gate.Judge
+	Records    *notes.View // those of the notes that count under the policy
 
 	// Base, LensFrom and LensSet cost processes, and the hook seldom needs all of them.
 	Base     func() (Base, error)
@@ -98,7 +99,8 @@ func (s *Subject) ready() (err error) {
 	if s.facts = newFacts(s); s.excerpts != nil {
 		s.excerpts.facts = s.facts
 	}
-	s.Judge = gate.NewJudge(gatePolicy(s.Settings), s.judged(), s.Notes)
+	s.Records = s.Notes.View(sync.OnceValues(s.trust))
+	s.Judge = gate.NewJudge(gatePolicy(s.Settings), s.judged(), s.Records)
 	s.Question.Change = &gate.Change{Base: s.From, Files: s.Files}
 	if len(s.heads) > 1 {
 		if s.Question.Change.Files, err = s.merged(); err != nil {
@@ -180,7 +182,8 @@ func (s *Subject) Try(set lenses.Set, role string) {
 	policy.MinRoles, policy.MinModels = 0, 0
 	policy.Rules = []gate.Rule{{Match: gate.NewPatterns("*"), Roles: []string{role}}}
 	s.facts.hashes = func() ([]gate.Lens, error) { return set.Hashes(), nil }
-	s.Judge = gate.NewJudge(policy, s.judged(), s.Notes)
+	s.Records = s.Notes.View(func() (notes.Trust, error) { return nil, nil })
+	s.Judge = gate.NewJudge(policy, s.judged(), s.Records)
 }
 
 // PolicySource says where the policy in force was read.

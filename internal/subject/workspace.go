@@ -43,6 +43,7 @@ func OpenInHook(dir string) (*Workspace, error) { return open(git.At(dir), dir, 
 
 func open(repo *git.Repo, dir, task string) (w *Workspace, err error) {
 	w = &Workspace{Dir: dir, Repo: repo, Notes: notes.Open(repo)}
+	w.Notes.SignWith(signerOf(repo))
 	w.refs = sync.OnceValues(func() ([]git.Ref, error) { return repo.Refs(refPatterns()...) })
 	if w.task, err = TaskCode(task); err != nil {
 		return w, err

@@ -38,6 +38,10 @@ func CheckVerdict(p *render.Page, d *ship.Decision) {
 	detail(p, "", fmt.Sprintf("base %s (%s) · %s, %s · %s", d.BaseName, render.Short(d.Base),
 		render.Count(d.Commits, "commit"), render.Count(d.Files, "file"), render.Count(d.Iterations, "iteration")))
 	detail(p, "", "policy from "+d.Policy)
+	if d.Signed {
+		detail(p, "", "only records signed by a key in the base's .review/allowed_signers count")
+	}
+	waivers(p, d.Waivers)
 	if seen := seenBy(d.Roles, d.Models); seen != "" {
 		detail(p, "", "seen by "+seen)
 	}
