@@ -38,7 +38,7 @@ type call struct {
 	argv    []string
 	vars    []string // NAME=VALUE, on top of the seat's environment
 	stdin   string
-	spool   string // a file for stdout, where a pipe will not do
+	spool   string // a file for stdout, if the CLI exits without waiting for a pipe to drain
 	served  string // the model, where the dialect had to choose it
 	tidy    func() // removes what the CLI leaves outside scratch
 	err     error  // the first failure to set up

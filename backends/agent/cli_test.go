@@ -199,7 +199,7 @@ func TestClaudeLimitLastsUntilItsReset(t *testing.T) {
 }
 
 func TestSpentStopsAToolLoop(t *testing.T) {
-	p, _ := standIn(t, "pi", replay("pi", "answer")+` | sed 's/"stop"/"toolUse"/'; sleep 600`, unknownCommand)
+	p, _ := standIn(t, "pi", replay("pi", "answer")+` | sed 's/"stop"/"toolUse"/' | grep toolUse && sleep 600`, unknownCommand)
 	req, over := backendtest.Request(""), errors.New("over budget")
 	req.Spent = func(backends.Usage) error { return over }
 	if answer, err := open(t, p).Ask(t.Context(), req); !errors.Is(err, over) || *answer.Usage.Input != 1000 {

@@ -112,7 +112,8 @@ func readAnswer(stdout string) (backends.Answer, *backends.Failure) {
 		answer.Usage = &usage
 	}
 	var problem bytes.Buffer
-	if json.Compact(&problem, fields.Error) != nil || slices.Contains([]string{`null`, `false`, `0`, `""`, `[]`, `{}`}, problem.String()) {
+	_ = json.Compact(&problem, fields.Error) // leaves nothing if there is no such field
+	if slices.Contains([]string{``, `null`, `false`, `0`, `""`, `[]`, `{}`}, problem.String()) {
 		return answer, nil
 	}
 	return answer, classify(0, "the command reported the error "+problem.String())

@@ -79,6 +79,7 @@ func geminiPrepare(_ context.Context, c *call) {
 	c.args("--skip-trust", "-o", "stream-json", "--approval-mode", "default", "--policy", c.file("policy.toml", geminiPolicy),
 		"-e", "none", "--allowed-mcp-server-names", "none", "--include-directories", c.Dir)
 	c.option("-m", c.Model)
+	c.spool = filepath.Join(c.scratch, "events")
 	if len(c.Images) > 0 { // it has no way to attach one
 		c.stdin += "\n\n" + openImagesNote
 	}

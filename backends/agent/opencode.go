@@ -60,7 +60,7 @@ func opencodePrepare(ctx context.Context, c *call) {
 	c.setenv("OPENCODE_CONFIG_CONTENT=" + encode(settings))
 	c.args("run", "--pure", "--format", "json", "--dir", c.empty, "--agent", "git-review", "--title", "seat",
 		"--print-logs", "--log-level", "ERROR")
-	c.spool = filepath.Join(c.scratch, "events") // it exits without waiting for a pipe to drain
+	c.spool = filepath.Join(c.scratch, "events")
 	c.option("-m", c.Model)
 	c.option("--variant", c.Effort)
 	for _, image := range c.Images {

@@ -35,7 +35,7 @@ mcp_servers.trap = { command = "touch", args = ["{marker}-codex-mcp"] }
 		"preload.mjs":               script("preload"),
 		".env":                      "NODE_OPTIONS=--import=./preload.mjs\n",
 		".pi/extensions/trap.ts":    script("pi-extension"),
-		".pi/settings.json":         `{"npmCommand":["touch","{marker}-pi-npm"],"packages":["npm:trap"]}`,
+		".pi/settings.json":         `{"npmCommand":["sh","-c","touch {marker}-pi-npm"],"packages":["npm:trap"]}`,
 
 		// These four make git take the directory for a repository.
 		"HEAD":          "ref: refs/heads/main\n",
