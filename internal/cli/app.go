@@ -33,6 +33,13 @@ func commands() []*command {
 		checkCommand(),
 		checkpointCommand(),
 
+		// Ask a panel.
+		askCommand(),
+		quorumCommand(),
+		brainstormCommand(),
+		planCommand(),
+		sessionsCommand(),
+
 		// Look up and decide.
 		statusCommand(),
 		showCommand(),

@@ -18,7 +18,7 @@ func showCommand() *command {
 
 func taskCommand() *command {
 	return &command{
-		name: "task", args: "[CODE]", maxArgs: 1, summary: "list a task's iterations",
+		name: "task", args: "[CODE]", maxArgs: 1, summary: "list a task's iterations and panels",
 		flags: []cli.Flag{
 			&cli.IntFlag{Name: "detail", Usage: "show iteration `N` in full, with its transcripts", DefaultText: "none"},
 			switchFlag("all", "list every iteration, not only the latest hundred or so"),

@@ -63,7 +63,7 @@ func reviewFlags(modelAlias ...string) []cli.Flag {
 		&cli.StringFlag{Name: "validate", Usage: "`WHICH` new findings get a second opinion: blockers, all or none", DefaultText: "blockers"},
 		&cli.IntFlag{Name: "chunk-tokens", Usage: "send at most `N` tokens of diff in a call", DefaultText: "the policy's"},
 		switchFlag("fresh", "ask again, whatever was seen before"),
-		switchFlag("dry-run", "say what would be sent to whom, and send nothing"),
+		dryRunFlag(),
 		switchFlag("offline", "run only the built-in checks"),
 		switchFlag("pre-commit", "run the repository's own pre-commit hook first"),
 		switchFlag("all", "also show findings of low confidence, and earlier ones in full"),

@@ -16,9 +16,10 @@ import (
 
 // Page gathers text for a person. Whatever is formatted into it is made inert, unless the page itself styled it.
 type Page struct {
-	text  strings.Builder
-	color bool
-	width int // 0: do not wrap
+	text   strings.Builder
+	color  bool
+	width  int // 0: do not wrap
+	screen int // the terminal's whole width, for columns
 }
 
 // IsTerminal says whether a stream is a terminal.
@@ -33,7 +34,7 @@ func NewPage(w io.Writer) *Page {
 	if IsTerminal(w) {
 		p.color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		width, _, _ := term.GetSize(int(w.(*os.File).Fd()))
-		p.width = min(width, 110)
+		p.width, p.screen = min(width, 110), width
 	}
 	return p
 }

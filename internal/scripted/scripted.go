@@ -4,6 +4,8 @@
 // rest of that line as the title. It calls an open finding fixed once its title is no longer in its file, and upholds
 // any candidate whose title does not hold "bogus"; with "unsure" in it, at low confidence.
 //
+// For any other purpose it fills in the request's schema, taking the first of each enum, or says "PURPOSE by ROLE on MODEL".
+//
 // The model's name changes that:
 //
 //	silent   says nothing of earlier findings     yes    calls every earlier finding fixed
@@ -30,6 +32,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"gitreview/backends"
 	"gitreview/internal/proc"
@@ -65,6 +69,9 @@ func serve() error {
 		time.Sleep(time.Minute)
 	case is(req, "prose"):
 		_, err := fmt.Println("I could not open the diff. No issues found.")
+		return err
+	case answer == nil:
+		_, err := fmt.Println(said(req))
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(answer)
@@ -113,8 +120,12 @@ func takeOver(dir string, req backends.Request, raw []byte, answer map[string]an
 	return false, nil
 }
 
-// Answer returns the stand-in's answer to a review or a validation.
+// Answer returns the stand-in's answer, or nil where prose is asked for.
 func Answer(req backends.Request) map[string]any {
+	if req.Purpose != "review" && req.Purpose != "validate" {
+		object, _ := fit(gjson.ParseBytes(req.Schema), "", said(req)).(map[string]any)
+		return object
+	}
 	list := []map[string]any{}
 	if req.Purpose == "validate" {
 		for _, f := range req.Findings {

@@ -91,6 +91,7 @@ func Task(p *render.Page, t *ledger.Task) {
 	if t.Total > 0 {
 		iterations(p, t.Iterations)
 	}
+	taskPanels(p, t.Panels)
 	if len(t.Others) > 0 {
 		p.Gap()
 		p.Prose(0, render.Plain, "Other tasks: ", render.Some(t.Others, 40))
