@@ -69,6 +69,9 @@ func (s *Store) ID(k Key) (string, error) {
 	if err := s.load(); err != nil {
 		return "", err
 	}
+	if id, ok := strings.CutPrefix(string(k), bare); ok {
+		return id, nil
+	}
 	sha256 := len(s.tip) == 64
 	if s.tip == "" {
 		var err error

@@ -177,13 +177,13 @@ func (s *Store) commit(message string) error {
 			return err
 		}
 		var text strings.Builder
-		if len(at.blobs) == 0 {
-			// The commit that starts a note holds its key, so that gc never takes the key and "git notes prune" the note.
-			files["keys/"+id] = string(k)
-		} else {
+		if len(at.blobs) > 0 {
 			for _, r := range s.byBlob[at.blobs[0]] {
 				text.WriteString(r.Line + "\n")
 			}
+		} else if !strings.HasPrefix(string(k), bare) {
+			// The commit that starts a note holds its key, so that gc never takes the key and "git notes prune" the note.
+			files["keys/"+id] = string(k)
 		}
 		for _, r := range records {
 			text.WriteString(r.Line + "\n")

@@ -48,6 +48,7 @@ func commands() []*command {
 		dismissCommand(),
 		reopenCommand(),
 		waiveCommand(),
+		syncCommand(),
 
 		// Set up.
 		installCommand(),
@@ -95,7 +96,7 @@ func (a *App) dispatch(c *call) error {
 		return fault.Refused.Errorf("a reviewer may not start git review; answer from what you were shown")
 	}
 	if len(c.args) > 1 && c.args[0] == "hook" && c.args[1] != "-h" && c.args[1] != "--help" { // every commit waits for this, so it builds no parser
-		return runHook(c, c.args[1])
+		return runHook(c, c.args[1], c.args[2:])
 	}
 	root := rootCommand()
 	line, err := arrange(root, c.args)

@@ -7,6 +7,7 @@ import (
 	"gitreview/internal/board"
 	"gitreview/internal/commitgate"
 	"gitreview/internal/fault"
+	"gitreview/internal/pushgate"
 	"gitreview/internal/render"
 	"gitreview/internal/review"
 	"gitreview/internal/view"
@@ -14,13 +15,15 @@ import (
 
 func hookCommand() *command {
 	return &command{
-		name: "hook", args: "NAME [ARGS]", maxArgs: -1, summary: "what the hooks call: pre-commit or commit-msg",
-		run: func(c *call) error { return runHook(c, c.arg(0)) },
+		name: "hook", args: "NAME [ARGS]", maxArgs: -1, summary: "what the hooks call: pre-commit, commit-msg or pre-push",
+		run: func(c *call) error { return runHook(c, c.arg(0), c.flags.Args().Tail()) },
 	}
 }
 
-func runHook(c *call, name string) error {
-	c.limit(longest)
+func runHook(c *call, name string, args []string) error {
+	if c.limit(longest); name == pushgate.Name {
+		return runPrePush(c, args)
+	}
 	// A review's progress would push a refusal off the first line, which is all that an editor shows.
 	var held []string
 	var mu sync.Mutex

@@ -6,7 +6,10 @@ import (
 	"os"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"gitreview/hooks"
+	"gitreview/internal/pushgate"
 	"gitreview/internal/render"
 )
 
@@ -14,6 +17,7 @@ func installCommand() *command {
 	return &command{
 		name: "install", summary: "install the commit gate in this repository",
 		about: "A hook that is there already keeps running, first. Where a hook manager owns the hooks, this prints the lines to add and exits 4.",
+		flags: []cli.Flag{switchFlag("pre-push", "also check what is pushed, and sync its records")},
 		run:   runInstall,
 	}
 }
@@ -30,7 +34,11 @@ func runInstall(c *call) error {
 	if err != nil {
 		return err
 	}
-	report, err := hooks.Install(".", hooks.Options{Binary: binary})
+	options := hooks.Options{Binary: binary}
+	if c.flags.Bool("pre-push") {
+		options.Extra = []string{pushgate.Name}
+	}
+	report, err := hooks.Install(".", options)
 	managed, ok := errors.AsType[*hooks.ManagedError](err)
 	if !ok {
 		return c.showHooks(report, err, "The gate is live: a commit now needs its review, git review --staged.")

@@ -21,6 +21,15 @@ type Base struct {
 
 func usualNames() []string { return []string{"main", "master", "trunk"} }
 
+// DefaultRefs returns what may be a repository's default branch, the likeliest first, given the one that its HEAD names.
+func DefaultRefs(head string) []string {
+	refs := []string{head}
+	for _, name := range usualNames() {
+		refs = append(refs, "refs/heads/"+name)
+	}
+	return refs
+}
+
 func refPatterns() []string {
 	patterns := []string{"refs/heads", "refs/remotes/*/HEAD"}
 	for _, name := range usualNames() {
