@@ -37,7 +37,7 @@ func Hook(ctx context.Context, req share.Request, input string) (out Outcome, er
 	}
 	w, err := subject.OpenInHook(".")
 	defer w.Close()
-	if err == nil || commitgate.Skipping() {
+	if err == nil {
 		err = out.decide(ctx, w, req, input)
 	}
 	switch {
