@@ -63,6 +63,9 @@ func (c *call) begin() (err error) {
 	}
 	// The file is emptied first, so that an earlier pass cannot be taken for this run's result.
 	if name := c.flags.String("output"); name != "" {
+		if flag := c.readsFrom(name); flag != "" {
+			return fault.Usage.Errorf("-o would overwrite %s, which --%s reads; give -o another file", name, flag)
+		}
 		if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
 			c.file, err = os.Create(name)
 		}
@@ -78,6 +81,22 @@ func (c *call) begin() (err error) {
 	}
 	c.limit(limit)
 	return c.checkFormat()
+}
+
+// readsFrom returns the flag, if any, that names a file as this run's input.
+func (c *call) readsFrom(name string) string {
+	target, absent := os.Stat(name)
+	if absent != nil {
+		return ""
+	}
+	for _, flag := range []string{"file", "patch", "lens", "visual"} {
+		for _, input := range append([]string{c.flags.String(flag)}, c.flags.StringSlice(flag)...) {
+			if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+				return flag
+			}
+		}
+	}
+	return ""
 }
 
 func (c *call) limit(d time.Duration) {

@@ -108,5 +108,6 @@ func quotes(lines []string, quote string) bool {
 	if quote = even(quote); len(quote) < leastQuote {
 		return quote != "" && slices.ContainsFunc(lines, func(line string) bool { return even(line) == quote })
 	}
-	return strings.Contains(even(strings.Join(lines, "\n")), quote)
+	text := strings.Join(lines, "") // an answer is masked as prose, which hides more than masking code does
+	return strings.Contains(even(text), quote) || strings.Contains(even(checks.Mask("", text)), quote)
 }

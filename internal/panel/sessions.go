@@ -113,6 +113,9 @@ func Resume(ctx context.Context, id string, req Request) (*Result, error) {
 // amend applies what the user chose for this sitting.
 func (r *run) amend() error {
 	was, now := &r.Seating, r.req.Seating
+	if task := strings.TrimLeft(r.req.Task, "#"); now.Pool != 0 && now.Pool != was.Pool || task != "" && task != r.Task {
+		return fault.Usage.Errorf("session %s keeps its task and its number of seats; leave --task and --pool out", r.session.ID)
+	}
 	if len(now.Models) > 0 {
 		was.Models = now.Models
 	}
