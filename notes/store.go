@@ -31,6 +31,7 @@ type Repository interface {
 // Store is a view of the notes at one commit; a write or Reload moves it on. It is not safe for concurrent use.
 type Store struct {
 	repo    Repository
+	ref     string
 	tip     string
 	loaded  bool
 	byBlob  map[string][]Record
@@ -42,13 +43,16 @@ type Store struct {
 }
 
 // Open returns the notes of a repository. It reads nothing yet.
-func Open(repo Repository) *Store {
-	return &Store{repo: repo, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, seals: map[string]verified{}}
+func Open(repo Repository) *Store { return OpenAt(repo, Ref) }
+
+// OpenAt is Open for records that are kept apart, under another ref.
+func OpenAt(repo Repository, ref string) *Store {
+	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, seals: map[string]verified{}}
 }
 
 // Trial returns a store whose writes stay in memory.
 func (s *Store) Trial() *Store {
-	trial := Open(s.repo)
+	trial := OpenAt(s.repo, s.ref)
 	trial.trial = true
 	return trial
 }
@@ -58,7 +62,7 @@ func (s *Store) Reload() { s.loaded = false }
 
 func (s *Store) load() (err error) {
 	if !s.loaded {
-		s.tip, err = s.repo.Lookup(Ref)
+		s.tip, err = s.repo.Lookup(s.ref)
 		s.loaded = err == nil
 	}
 	return err

@@ -102,7 +102,7 @@ func (s *Store) Write(message string, fill func(*Batch) error) error {
 		if err == nil {
 			return unsigned
 		}
-		if now, _ := s.repo.Lookup(Ref); races == maxRaces || now == s.tip && !s.unstick() {
+		if now, _ := s.repo.Lookup(s.ref); races == maxRaces || now == s.tip && !s.unstick() {
 			return unwritable(err)
 		}
 	}
@@ -127,8 +127,8 @@ func (s *Store) Writable() error {
 		}
 		_ = os.Remove(probe)
 	}
-	if _, err := os.Stat(filepath.Join(dir, Ref+".lock")); err == nil {
-		return fmt.Errorf("%s.lock is in the way; if no git is running, remove it from %s", Ref, dir)
+	if _, err := os.Stat(filepath.Join(dir, s.ref+".lock")); err == nil {
+		return fmt.Errorf("%s.lock is in the way; if no git is running, remove it from %s", s.ref, dir)
 	}
 	_, err = s.exists(tasksKey())
 	return err
@@ -155,7 +155,7 @@ func (s *Store) Lock() (unlock func(), err error) {
 // We hold the writers' lock, so the mark that such a writer leaves cannot be a live one's.
 func (s *Store) unstick() bool {
 	dir, _, _ := s.repo.Storage()
-	refLock := filepath.Join(dir, Ref+".lock")
+	refLock := filepath.Join(dir, s.ref+".lock")
 	if !s.crashed {
 		return false
 	}
@@ -199,7 +199,7 @@ func (s *Store) commit(message string) error {
 		return err
 	}
 	defer os.Remove(mark)
-	tip, err := s.repo.WriteFiles(Ref, s.tip, message, []string{"keys"}, files)
+	tip, err := s.repo.WriteFiles(s.ref, s.tip, message, []string{"keys"}, files)
 	if err == nil {
 		s.tip, s.crashed = tip, false
 	}

@@ -22,6 +22,12 @@ func locate(file string) place {
 	}
 }
 
+// IsSample reports whether a path is of a test, a fixture, an example or prose.
+func IsSample(path string) bool { p := locate(path); return p.isSample() || p.isProse() }
+
+// IsProgram reports whether a path is of source code, and no sample.
+func IsProgram(path string) bool { return locate(path).isCode() && !IsSample(path) }
+
 // named reports whether a word of the path is among the listed ones.
 func (p place) named(list string) bool {
 	in := func(word string) bool { return listed(list, word) }

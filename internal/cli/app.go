@@ -31,6 +31,7 @@ func commands() []*command {
 		// Review.
 		diffCommand(),
 		checkCommand(),
+		evalCommand(),
 		checkpointCommand(),
 
 		// Ask a panel.

@@ -17,12 +17,13 @@ import (
 
 // Repo is a repository, seen from one directory. It is safe for concurrent use.
 type Repo struct {
-	dir    string
-	layout func() (Layout, error)
-	ident  func() string
-	reader reader // may fetch from a partial clone's remote
-	local  reader // never fetches
-	trees  sync.Map
+	dir     string
+	environ func() []string
+	layout  func() (Layout, error)
+	ident   func() string
+	reader  reader // may fetch from a partial clone's remote
+	local   reader // never fetches
+	trees   sync.Map
 }
 
 // Layout says where a repository's parts are. All paths are absolute.
@@ -37,7 +38,7 @@ type Layout struct {
 
 // At returns the repository around dir without starting a process, for callers that git itself started.
 func At(dir string) *Repo {
-	r := &Repo{dir: dir}
+	r := &Repo{dir: dir, environ: os.Environ}
 	r.layout, r.ident = sync.OnceValues(r.readLayout), sync.OnceValue(r.readIdent)
 	r.reader.repo, r.local.repo = r, r
 	r.local.env = []string{"GIT_NO_LAZY_FETCH=1"}
@@ -108,13 +109,14 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // call holds the less usual parts of a git call.
 type call struct {
-	stdin io.Reader
-	env   []string
-	dir   string // instead of the repository's
+	stdin  io.Reader
+	stdout io.Writer // instead of returning it
+	env    []string
+	dir    string // instead of the repository's
 }
 
 func (r *Repo) command(c call, args ...string) proc.Command {
-	env := append(os.Environ(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1")
+	env := append(r.environ(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1")
 	if c.dir == "" {
 		c.dir = r.dir
 	}
@@ -125,7 +127,9 @@ func (r *Repo) command(c call, args ...string) proc.Command {
 func (r *Repo) run(c call, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := r.command(c, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if cmd.Stdout, cmd.Stderr = c.stdout, &stderr; c.stdout == nil {
+		cmd.Stdout = &stdout
+	}
 	if err := proc.Run(context.Background(), cmd); err != nil {
 		for args[0] == "-c" {
 			args = args[2:]

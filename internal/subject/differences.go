@@ -29,8 +29,8 @@ func ReadRegular(name string, limit int64) (string, error) {
 	return string(data), err
 }
 
-// workingPolicy returns the policy as the working tree has it.
-func (w *Workspace) workingPolicy() (config.Policy, error) {
+// WorkingPolicy returns the policy as the working tree has it.
+func (w *Workspace) WorkingPolicy() (config.Policy, error) {
 	layout, _ := w.Repo.Layout()
 	if text, absent := ReadRegular(filepath.Join(layout.Top, config.PolicyPath), maxSettings); absent == nil && layout.Top != "" {
 		return config.ParsePolicy(config.PolicyPath, []byte(text))
@@ -44,7 +44,7 @@ func (s *Subject) Differences() (notices []string) {
 	if layout.Top == "" {
 		return nil
 	}
-	if own, err := s.workingPolicy(); err != nil {
+	if own, err := s.WorkingPolicy(); err != nil {
 		notices = append(notices, "the working copy's policy will be refused once it is in force: "+err.Error())
 	} else if !reflect.DeepEqual([]any{own.Gate, own.Review}, []any{s.Settings.Gate, s.Settings.Review}) {
 		notices = append(notices, "the working copy's "+config.PolicyPath+" differs from the policy in force, which comes from "+s.PolicySource())
@@ -76,6 +76,6 @@ func (s *Subject) NeverSend() ([][]string, error) {
 		policy, _ := s.Policy(Source{ID: from})
 		lists = append(lists, policy.Review.NeverSend)
 	}
-	own, _ := s.workingPolicy()
+	own, _ := s.WorkingPolicy()
 	return append(lists, own.Review.NeverSend), err
 }

@@ -41,6 +41,15 @@ func Open(dir, task string) (*Workspace, error) {
 // settings, the workspace can reach the repository.
 func OpenInHook(dir string) (*Workspace, error) { return open(git.At(dir), dir, "") }
 
+// OpenRepo is Open for a repository that is already at hand.
+func OpenRepo(repo *git.Repo, task string) (*Workspace, error) {
+	dir, _, err := repo.Storage()
+	if err != nil {
+		return nil, err
+	}
+	return open(repo, dir, task)
+}
+
 func open(repo *git.Repo, dir, task string) (w *Workspace, err error) {
 	w = &Workspace{Dir: dir, Repo: repo, Notes: notes.Open(repo)}
 	w.Notes.SignWith(signerOf(repo))
