@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -45,7 +46,7 @@ func (r *runner) afford(j job, tokens int64) error {
 		if r.Tokens == 0 {
 			text += ", so raise --max-tokens"
 		}
-		return stop{fmt.Errorf("%s", text)}
+		return stop{errors.New(text)}
 	}
 	r.begun[j.ID] = true
 	return nil

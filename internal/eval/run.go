@@ -65,7 +65,7 @@ type runner struct {
 	told   sync.Map
 }
 
-// stop is the end of a budget.
+// stop is the end of a budget, or of the judge. The run ends in good order.
 type stop struct{ error }
 
 // Run reviews each case that a board has not finished. An error means that it could not keep its results.

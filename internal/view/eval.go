@@ -63,16 +63,16 @@ func tally(t eval.Tally) string {
 func EvalReport(p *render.Page, r *eval.Report) {
 	Corpus(p, r.Summary)
 	heading := []string{"", "recall", "noticed", "false blockers", "seconds a case", "tokens a case"}
-	rows, letters := [][]string{heading}, map[string]string{}
+	rows, numbers := [][]string{heading}, map[string]string{}
 	p.Gap()
 	for i, b := range r.Boards {
-		letters[b.ID] = "#" + strconv.Itoa(i+1)
-		rows = append(rows, measures(letters[b.ID], b.Measures, "%"))
-		p.Line("%s %s  %s", letters[b.ID], p.In(render.Strong, "%s", b.Name), p.In(render.Faint, "%s", b.ID))
+		numbers[b.ID] = "#" + strconv.Itoa(i+1)
+		rows = append(rows, measures(numbers[b.ID], b.Measures, "%"))
+		p.Line("%s %s  %s", numbers[b.ID], p.In(render.Strong, "%s", b.Name), p.In(render.Faint, "%s", b.ID))
 		boardNotes(p, b)
 	}
 	for _, c := range r.Comparisons {
-		rows = append(rows, measures(letters[c.Board]+" - "+letters[c.Against], c.Measures, "%+"))
+		rows = append(rows, measures(numbers[c.Board]+" - "+numbers[c.Against], c.Measures, "%+"))
 	}
 	p.Gap()
 	p.Table(rows)

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -38,13 +39,26 @@ func codeOf(file, text string) (c code) {
 	return c
 }
 
+// size counts the lines of code that a case adds and removes.
+type size struct{ added, removed int }
+
+func (s size) lines() int { return s.added + s.removed }
+
+func (s *size) grow(by size) { s.added, s.removed = s.added+by.added, s.removed+by.removed }
+
+// distance tells both counts apart, because undoing a fix mostly removes, and other work mostly adds.
+func (s size) distance(to size) float64 {
+	apart := func(a, b int) float64 { return math.Abs(math.Log(float64(a+1) / float64(b+1))) }
+	return apart(s.added, to.added) + apart(s.removed, to.removed)
+}
+
 // rewrite is how the code of one file of a case's head differs in its base.
 type rewrite struct {
 	base   string  // the head with the other version's code, and still its own comments
 	places []Place // the head's lines that matter
-	size   int     // lines removed and added
-	tells  bool    // one of those lines has a comment that owns up to a flaw
-	edits  string  // their text, to know the same change again
+	size
+	tells bool   // one of those lines has a comment that owns up to a flaw
+	edits string // their text, to know the same change again
 }
 
 // rewriteAs carries only code over from the other version, so that no comment in the diff can name a bug.
@@ -74,7 +88,7 @@ func rewriteAs(file, head, other string) (r rewrite) {
 			before[gap] = now
 			place.LineStart, place.LineEnd = max(gap, 1), ours.at[min(e.Old, len(ours.at)-1)]+1
 		}
-		if r.size += e.OldEnd - e.Old + e.NewEnd - e.New; essence(was) != essence(now) {
+		if r.grow(size{e.OldEnd - e.Old, e.NewEnd - e.New}); essence(was) != essence(now) {
 			r.places, r.edits = append(r.places, place), r.edits+was+now
 		}
 	}

@@ -3,7 +3,6 @@ package corpus
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +36,8 @@ type miner struct {
 // candidate is a case with the commit that it was made from.
 type candidate struct {
 	draft
-	index, size int
+	size
+	index int
 }
 
 // mine returns cases that bring fixed bugs back, each followed by a clean change of like size while those last.
@@ -55,14 +55,15 @@ func mine(ctx context.Context, w *subject.Workspace, rev string, bugs, depth int
 			render.Count(len(m.commits), "commit"), rev)
 	}
 	// The newest tenth has had too little time to be found wrong.
-	others, err := m.search(ctx, len(m.commits)/10, 10*len(faulty), ordinary, m.clean)
+	others, err := m.search(ctx, len(m.commits)/10, 20*len(faulty), ordinary, m.clean)
 	if err != nil {
 		return nil, err
 	}
 	for _, bug := range faulty {
 		drafts = append(drafts, bug.draft)
-		distance := func(c candidate) float64 { return math.Abs(math.Log(float64(c.size) / float64(bug.size))) }
-		slices.SortFunc(others, func(a, b candidate) int { return cmp.Or(cmp.Compare(distance(a), distance(b)), a.index-b.index) })
+		slices.SortFunc(others, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(a.distance(bug.size), b.distance(bug.size)), a.index-b.index)
+		})
 		for doubted := true; doubted && len(others) > 0; others = others[1:] {
 			if doubted, err = m.laterFixed(others[0]); cmp.Or(err, ctx.Err()) != nil {
 				return nil, cmp.Or(err, context.Cause(ctx))
@@ -103,7 +104,7 @@ func (m *miner) search(ctx context.Context, from, most int, wanted func(git.Comm
 			if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 				return nil, err
 			}
-			if made.index = i; made.size > 0 {
+			if made.index = i; made.lines() > 0 {
 				found = append(found, made)
 			}
 		}
@@ -118,7 +119,7 @@ func (m *miner) bug(fix git.Commit) (candidate, error) {
 		return candidate{}, err
 	}
 	c, places, err := m.candidate("bug", fix, parent.Tree, func(f git.Change) (head, base git.Entry) { return f.Old, f.New })
-	if c.size > 0 {
+	if c.lines() > 0 {
 		c.Issues = []Issue{{Text: checks.Mask("", fix.Subject()), Place: places[0], Also: places[1:]}}
 	}
 	return c, err
@@ -130,7 +131,7 @@ func (m *miner) clean(commit git.Commit) (candidate, error) {
 	return c, err
 }
 
-// candidate makes a case of a commit's edits to programs. Its size is 0 if the commit does not suit.
+// candidate makes a case of a commit's edits to programs. It has no lines if the commit does not suit.
 func (m *miner) candidate(kind string, commit git.Commit, tree string, sides func(git.Change) (head, base git.Entry)) (c candidate, places []Place, err error) {
 	files := slices.DeleteFunc(slices.Clone(m.changes[commit.ID]), func(f git.Change) bool { return checks.IsSample(f.Path) || isNews(f.Path) })
 	unsuited := func(f git.Change) bool {
@@ -150,12 +151,13 @@ func (m *miner) candidate(kind string, commit git.Commit, tree string, sides fun
 		}
 		if r := rewriteAs(f.Path, ours.Data, theirs.Data); r.tells {
 			return candidate{}, nil, nil
-		} else if r.size > 0 {
-			c.before, c.size = append(c.before, version{f.Path, head.Mode, r.base}), c.size+r.size
+		} else if r.lines() > 0 {
+			c.grow(r.size)
+			c.before = append(c.before, version{f.Path, head.Mode, r.base})
 			places, edits = append(places, r.places...), edits+r.edits
 		}
 	}
-	if len(places) == 0 || c.size > maxLines || m.seen[edits] {
+	if len(places) == 0 || c.lines() > maxLines || m.seen[edits] {
 		return candidate{}, nil, nil
 	}
 	m.seen[edits] = true
