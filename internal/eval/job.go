@@ -66,8 +66,7 @@ func (r *runner) review(ctx context.Context, j job) error {
 		return err
 	}
 	// An agent reads far more than it is sent, so earlier cases are the better guess.
-	estimate := review.TotalTokens(plan.Plan)
-	if err := r.afford(j, max(estimate, r.most[j.board])); err != nil {
+	if err := r.afford(j, max(review.TotalTokens(plan.Plan), r.most[j.board])); err != nil {
 		return err
 	}
 	if r.DryRun {
@@ -90,9 +89,9 @@ func (r *runner) review(ctx context.Context, j job) error {
 		report = &review.Report{Errors: []string{err.Error()}}
 	}
 	j.Seconds = time.Since(began).Seconds()
-	j.take(report, estimate)
-	if r.Tokens += j.Input; !j.Estimated {
-		r.most[j.board] = max(r.most[j.board], j.Input)
+	j.take(report)
+	if r.Tokens += report.Spending.Tokens; !j.Estimated {
+		r.most[j.board] = max(r.most[j.board], report.Spending.Tokens)
 	}
 	r.notice("%s, %s: %s", j.ID, j.board.Name, cmp.Or(j.Error, render.Count(len(j.Findings), "finding")+", "+render.Count(len(report.Blockers()), "blocker")))
 	return r.keep(j)

@@ -76,18 +76,15 @@ func askJudge(ctx context.Context, options board.Options, o *outcome, c corpus.C
 		return j, 0, err
 	}
 	req := o.question(c)
-	j, tokens = judgement{Model: options.Models[0], Question: corpus.Digest(req)}, estimate(req)
+	j = judgement{Model: options.Models[0], Question: corpus.Digest(req)}
 	err = table.Fill(ctx, board.Seat{Role: "judge"}, func(ctx context.Context, chair *board.Chair) error {
-		reply, err := chair.Ask(ctx, req, func(text string) (err error) {
+		_, err := chair.Ask(ctx, req, func(text string) (err error) {
 			j.Matches, err = o.parseMatches(text, c)
 			return err
 		})
-		if reply.Usage != nil && reply.Usage.Input != nil {
-			tokens = *reply.Usage.Input
-		}
 		return err
 	})
-	return j, tokens, err
+	return j, table.Spending().Tokens, err
 }
 
 func estimate(req backends.Request) int64 {

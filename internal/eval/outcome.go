@@ -43,7 +43,7 @@ func outcomeOf(in *corpus.Corpus, b *Board, c corpus.Case) (*outcome, error) {
 }
 
 // take fills in an outcome from a review. Only a change that models saw in full is done.
-func (o *outcome) take(r *review.Report, estimate int64) {
+func (o *outcome) take(r *review.Report) {
 	o.Input, o.Output, o.Estimated = 0, 0, false
 	for _, s := range r.Seats {
 		if s.Usage != nil && s.Usage.Input != nil {
@@ -53,7 +53,7 @@ func (o *outcome) take(r *review.Report, estimate int64) {
 		}
 	}
 	if o.Estimated {
-		o.Input = max(o.Input, estimate)
+		o.Input = max(o.Input, r.Spending.Tokens)
 	}
 	switch o.State = Failed; {
 	case len(r.Errors) > 0:
