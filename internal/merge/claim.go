@@ -129,3 +129,20 @@ func isPadding(words []word) bool {
 		return w.class != filler && !slices.Contains([]string{"bug", "issu", "problem", "miss", "never"}, w.stem)
 	})
 }
+
+// sameRemedy reports whether two fixes spell out the same code. Seats under different roles word one fault quite
+// differently, and then mend it alike. Advice in general terms proves nothing.
+func sameRemedy(a, b string) bool {
+	words := func(fix string) (set []word) {
+		for _, w := range wordsOf(fix) {
+			if strings.ContainsAny(fix, "`(=") && w.class != filler && !slices.Contains(set, w) {
+				set = append(set, w)
+			}
+		}
+		return set
+	}
+	x, y := words(a), words(b)
+	shorter := min(len(x), len(y))
+	shared := len(slices.DeleteFunc(x, func(w word) bool { return !slices.Contains(y, w) }))
+	return shared >= 3 && 10*shared >= 7*shorter
+}

@@ -51,7 +51,7 @@ func (b *batch) likeness(j int) float64 {
 	}
 	supported := (p.support(q)+q.support(p))/2 >= needed
 	switch {
-	case overlapping && p.sharesDefect(q), located && supported:
+	case overlapping && p.sharesDefect(q), overlapping && overlap(p.words, q.words) && sameRemedy(x.Fix, y.Fix), located && supported:
 		return agreed + (1-agreed)*cosine
 	case supported:
 		return cosine

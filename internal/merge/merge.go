@@ -15,6 +15,7 @@ type Item struct {
 	File        string
 	Start, End  int // 0 when not known
 	Title, Body string
+	Fix         string
 	Blocker     bool
 }
 

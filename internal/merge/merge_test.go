@@ -85,6 +85,25 @@ func TestDifferentBlockersOnOneLineStayApart(t *testing.T) {
 	expect(t, false, blocker("one", " | Close is not checked"), blocker("two", " | Write is not checked"))
 }
 
+// The titles and fixes of the first two pairs are a model's, under the correctness and security lenses.
+func TestOneRemedyIsOneIssue(t *testing.T) {
+	const rel = `Use filepath.Rel(root, full) and reject an error, a result of "..", or one starting with ".." plus the path separator.`
+	for _, c := range []struct {
+		same                      bool
+		title, fix, other, itsFix string
+	}{
+		{true, "FileArgs never validates the first argument", "Iterate with `for _, arg := range args`.",
+			"First argument bypasses the root confinement check", "Validate every element with `for _, arg := range args`."},
+		{true, "String prefix check misjudges whether a path is inside root", rel, "Prefix check allows traversal into sibling directories", rel},
+		{false, "Session token never expires", "Correct this line before the session code ships.", "Logs expose the session token", "Correct this line before the session code ships."},
+		{false, "SQL injection", rel, "Nil dereference", rel},
+	} {
+		a, b := blocker("one", c.title), blocker("two", c.other)
+		a.Fix, b.Fix = c.fix, c.itsFix
+		expect(t, c.same, a, b)
+	}
+}
+
 func TestPlaces(t *testing.T) {
 	a := blocker("one", "Unchecked error | It is dropped.")
 	for _, e := range []struct {
@@ -165,7 +184,7 @@ func FuzzGroup(f *testing.F) {
 		var items []Item
 		for line := range strings.Lines(strings.Repeat(text[:min(len(text), 300)]+"\n", 3)) {
 			title, body, _ := strings.Cut(line, "|")
-			items = append(items, Item{fmt.Sprint(r.IntN(3)), []string{"", "a", "b"}[r.IntN(3)], r.IntN(8), r.IntN(8), title, body, r.IntN(2) == 0})
+			items = append(items, Item{fmt.Sprint(r.IntN(3)), []string{"", "a", "b"}[r.IntN(3)], r.IntN(8), r.IntN(8), title, body, "", r.IntN(2) == 0})
 		}
 		groups := Group(items)
 		all := slices.Concat(groups...)

@@ -47,7 +47,7 @@ func newLedger(findings []gate.Finding) *ledger {
 func itemOf(r gate.Raise) merge.Item {
 	return merge.Item{
 		Source: r.Run + " " + r.Model + " " + r.Role, File: string(r.File), Start: r.LineStart, End: r.LineEnd,
-		Title: r.Title, Body: r.Body, Blocker: r.Severe(),
+		Title: r.Title, Body: r.Body, Fix: r.Fix, Blocker: r.Severe(),
 	}
 }
 
