@@ -31,7 +31,6 @@ func commands() []*command {
 		// Review.
 		diffCommand(),
 		checkCommand(),
-		evalCommand(),
 		checkpointCommand(),
 
 		// Ask a panel.
@@ -58,6 +57,7 @@ func commands() []*command {
 		doctorCommand(),
 		boardCommand(),
 		statCommand(),
+		evalCommand(),
 		authCommand(),
 		configCommand(),
 		jobsCommand(),

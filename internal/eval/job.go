@@ -59,7 +59,7 @@ func (r *runner) review(ctx context.Context, j job) error {
 		return fmt.Errorf("its commits are missing from %s; restore them, or prepare the corpus again", r.w.Dir)
 	}
 	w, req := *r.w, j.board.req
-	w.Notes = notes.OpenAt(w.Repo, "refs/results/"+j.board.ID+"/"+j.Key())
+	w.Notes, w.Private = notes.OpenAt(w.Repo, "refs/results/"+j.board.ID+"/"+j.Key()), true
 	req.Scope, req.Intent, req.DryRun = subject.Scope{Kind: subject.Branch, Ref: j.Base, Tip: j.Head}, j.Intent, true
 	plan, err := review.Run(ctx, &w, req)
 	if err != nil {

@@ -43,7 +43,7 @@ func (s *Subject) signersFrom() (from Source, required bool, err error) {
 
 func (s *Subject) trust() (notes.Trust, error) {
 	from, required, err := s.signersFrom()
-	if !required {
+	if !required || s.Private {
 		return nil, err
 	}
 	return s.allowed(from)
@@ -64,7 +64,7 @@ func (w *Workspace) allowed(from Source) (notes.Trust, error) {
 // recordsAt returns the records that count under one commit's own policy, for when no base is known yet.
 func (w *Workspace) recordsAt(from Source) *notes.View {
 	return w.Notes.View(sync.OnceValues(func() (notes.Trust, error) {
-		if policy, broken := w.Policy(from); broken != nil || !policy.Gate.RequireSignature {
+		if policy, broken := w.Policy(from); broken != nil || !policy.Gate.RequireSignature || w.Private {
 			return nil, nil //nolint:nilerr // whoever needs that policy reports it
 		}
 		return w.allowed(from)

@@ -24,6 +24,8 @@ type Workspace struct {
 	Notes *notes.Store
 	User  *config.User
 
+	Private bool // its notes decide no gate and are never shared, so they count unsigned
+
 	task string // as the user named it
 	refs func() ([]git.Ref, error)
 }
