@@ -13,8 +13,8 @@ import (
 	"gitreview/internal/jobs"
 )
 
-// version is set by the build.
-var version = "dev"
+// These are set by the build.
+var version, source = "dev", ""
 
 // grace is how long a signalled run has to end its children and keep what it has paid for.
 const grace = 5 * time.Second
@@ -42,7 +42,7 @@ func main() {
 		}
 		die(s)
 	}()
-	app := cli.App{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	app := cli.App{Version: version, Source: source, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	code := app.Run(ctx, os.Args[1:])
 	finish(code)
 	select {

@@ -45,7 +45,7 @@ func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
-			"requests": requests,
+			"requests": requests, "forge": forgeCommand,
 		},
 	})
 }

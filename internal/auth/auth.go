@@ -22,7 +22,7 @@ func Key(p backends.Provider) (key, source string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if !wellFormed(key) {
+	if !WellFormed(key) {
 		return "", "", fault.Usage.Errorf("the key for %s (%s) holds a space or a character that is not ASCII; copy it again", p.Name, source)
 	}
 	return key, source, nil
@@ -52,7 +52,7 @@ func Variable(names ...string) (value, source string, err error) {
 	return "", "", err
 }
 
-// wellFormed reports whether a key can go into an HTTP header as it is.
-func wellFormed(key string) bool {
+// WellFormed reports whether a key can go into an HTTP header as it is.
+func WellFormed(key string) bool {
 	return !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
 }

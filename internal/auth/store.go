@@ -55,7 +55,7 @@ func address(p backends.Provider) string {
 func Set(p backends.Provider, key string, storage Storage) (where string, err error) {
 	provider := p.Name
 	key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))
-	if key == "" || !wellFormed(key) {
+	if key == "" || !WellFormed(key) {
 		return "", fault.Usage.Errorf("a key is one word of ASCII characters; give the key alone")
 	}
 	e, where := entry{Key: key, For: address(p)}, entryPath(provider)

@@ -21,6 +21,7 @@ import (
 // App is the program's surroundings.
 type App struct {
 	Version        string
+	Source         string // as OWNER/NAME@COMMIT, if it was built from a clone of a repository on GitHub
 	Stdin          *os.File
 	Stdout, Stderr io.Writer
 }
@@ -60,6 +61,7 @@ func commands() []*command {
 		evalCommand(),
 		authCommand(),
 		configCommand(),
+		githubCommand(),
 		jobsCommand(),
 	}
 }

@@ -61,6 +61,8 @@ func arrange(root *command, args []string) (l line, err error) {
 		switch {
 		case !known:
 			return l, unknownFlag(cmd, names, word)
+		case !hasValue && standsBare(cmd.allFlags(), name, rest[i+1:]) != "":
+			value, hasValue = standsBare(cmd.allFlags(), name, rest[i+1:]), true
 		case takes && !hasValue && i+1 == len(rest):
 			return l, fault.Usage.Errorf("%s needs a value; see %s -h", word, spelled(names))
 		case takes && !hasValue:
@@ -99,7 +101,7 @@ func resolve(root *command, args []string) (cmd *command, names, rest []string) 
 			rest = append(rest, word)
 			flags := cmd.flagsBelow()
 			if name, _, hasValue := splitFlag(word, flags); !hasValue && i+1 < len(args) {
-				if takes, _ := takesValue(flags, name); takes {
+				if takes, _ := takesValue(flags, name); takes && standsBare(flags, name, args[i+1:]) == "" {
 					i++
 					rest = append(rest, args[i])
 				}
@@ -129,6 +131,22 @@ func takesValue(flags []cli.Flag, name string) (takes, known bool) {
 		}
 	}
 	return false, false
+}
+
+// optionalFlag may stand with no value, at the end of a line or before another flag.
+type optionalFlag struct {
+	*cli.StringFlag
+	bare string // its value when it has none
+}
+
+// standsBare returns the value of an optional flag that the following words give none, and otherwise "".
+func standsBare(flags []cli.Flag, name string, following []string) string {
+	for _, f := range flags {
+		if f, ok := f.(optionalFlag); ok && f.Name == name && (len(following) == 0 || isFlag(following[0])) {
+			return f.bare
+		}
+	}
+	return ""
 }
 
 func (c *command) allFlags() []cli.Flag { return slices.Concat(c.flags, sharedFlags()) }

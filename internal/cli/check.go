@@ -16,14 +16,14 @@ func checkCommand() *command {
 	return &command{
 		name: "check", args: "[TASK]", maxArgs: 1, summary: "decide whether this branch may ship",
 		about: "Every file between the base and HEAD must be covered, and no blocker open. It calls no model and writes nothing.",
-		flags: []cli.Flag{
+		flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "base", Usage: "compare with `REF` (default: the default branch; on it, its upstream)"},
 			&cli.IntFlag{Name: "min-roles", Usage: "demand `N` roles for every file", DefaultText: "the policy's"},
 			&cli.IntFlag{Name: "min-models", Usage: "demand `N` models for every file", DefaultText: "the policy's"},
 			&cli.IntFlag{Name: "min-iter", Usage: "demand `N` iterations of the task", DefaultText: "1 for a named task"},
 			&cli.IntFlag{Name: "max-dismissed", Usage: "allow at most `N` dismissed findings", DefaultText: "any number"},
 			formatFlag(),
-		},
+		}, pullFlags("decide about")...),
 		run: runCheck,
 	}
 }
@@ -44,6 +44,11 @@ func runCheck(c *call) error {
 	w, err := c.workspaceFor(c.arg(0))
 	if err != nil {
 		return err
+	}
+	if pr, err := c.pullRequest(); err != nil {
+		return err
+	} else if pr.Name != "" {
+		return c.checkPull(w, pr, req)
 	}
 	decision, err := ship.Check(w, req)
 	if err != nil {

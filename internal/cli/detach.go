@@ -175,6 +175,9 @@ func (c *call) changeBasis(w *workspace, scope subject.Scope) (string, error) {
 }
 
 func rootBasis(c *call, w *workspace) (string, error) {
+	if pr, _ := c.pullRequest(); pr.Name != "" {
+		return c.pullBasis(w, pr)
+	}
 	if !slices.ContainsFunc([]string{subject.Staged, subject.Branch, subject.Rev}, c.flags.IsSet) {
 		return everything(c, w)
 	}

@@ -17,7 +17,7 @@ func installCommand() *command {
 	return &command{
 		name: "install", summary: "install the commit gate in this repository",
 		about: "A hook that is there already keeps running, first. Where a hook manager owns the hooks, this prints the lines to add and exits 4.",
-		flags: []cli.Flag{switchFlag("pre-push", "also check what is pushed, and sync its records")},
+		flags: append(ciFlags(), switchFlag("pre-push", "also check what is pushed, and sync its records")),
 		run:   runInstall,
 	}
 }
@@ -30,6 +30,9 @@ func uninstallCommand() *command {
 }
 
 func runInstall(c *call) error {
+	if c.flags.Bool("ci") || c.flags.IsSet("action") {
+		return inWorkspace(installCI)(c)
+	}
 	binary, err := os.Executable()
 	if err != nil {
 		return err

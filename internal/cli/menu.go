@@ -8,6 +8,7 @@ import (
 
 	"gitreview/internal/fault"
 	"gitreview/internal/progress"
+	"gitreview/internal/pull"
 	"gitreview/internal/render"
 	"gitreview/internal/subject"
 )
@@ -17,7 +18,7 @@ func (c *call) menu() error {
 	if !c.interactive() || !render.IsTerminal(c.Stdout) {
 		c.flags.App.Writer = c.Stderr
 		_ = cli.ShowAppHelp(c.flags)
-		return fault.Usage.Errorf("say what to review: --staged, diff, --base REF, --rev REV or --patch FILE")
+		return fault.Usage.Errorf("say what to review: --staged, diff, --base REF, --rev REV, --pr N or --patch FILE")
 	}
 	w, err := c.workspace()
 	if err != nil {
@@ -36,6 +37,7 @@ func (c *call) menu() error {
 		{"Uncommitted changes", subject.Scope{Kind: subject.WorkTree}, ""},
 		{"This branch, against its base", subject.Scope{Kind: subject.Branch, Ref: cmp.Or(base.Name, "main")}, "Base"},
 		{"A commit or a range", subject.Scope{Kind: subject.Rev, Ref: "HEAD"}, "Commit, or A..B"},
+		{"A pull request", subject.Scope{Pull: pull.Current, Ref: pull.Current}, "Number or URL"},
 		{"A patch file", subject.Scope{Kind: subject.Patch}, "File"},
 	}
 	var labels []string
@@ -59,6 +61,9 @@ func (c *call) menu() error {
 	}
 	if req.Prompt, err = c.askFor("Custom instructions, or just Enter", req.Prompt); err != nil {
 		return err
+	}
+	if scope.Pull != "" {
+		return c.reviewPull(pull.Request{Name: scope.Ref}, req)
 	}
 	return c.review(scope, req)
 }

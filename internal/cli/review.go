@@ -25,6 +25,7 @@ func rootCommand() *command {
 git review diff [--untracked]           uncommitted changes
 git review --base REF [--dirty]         this branch, since it left REF
 git review --rev REV|A..B               a commit or a range
+git review --pr [N|URL] [--publish]     a pull request
 git review --patch FILE|-               a patch
 git review COMMAND [-h]`,
 		about: "Exit codes: 0 passed, 1 not passed, 2 wrong usage or input, 3 could not decide, 4 refused.",
@@ -35,7 +36,7 @@ git review COMMAND [-h]`,
 			untrackedFlag(),
 			&cli.StringFlag{Name: "rev", Usage: "review a commit, `REV`, or a range, A..B"},
 			&cli.StringFlag{Name: "patch", Usage: "review a patch, `FILE` or - for stdin; it earns no coverage"},
-		}, reviewFlags("m"), resultFlags(), []cli.Flag{switchFlag("version", "print the version")}),
+		}, pullFlags("review"), publishFlags(), reviewFlags("m"), resultFlags(), []cli.Flag{switchFlag("version", "print the version")}),
 		paths: true, run: runRoot, basis: rootBasis, sub: commands(),
 	}
 }
@@ -98,6 +99,13 @@ func runRoot(c *call) error {
 	scope, err := c.scope()
 	if err != nil {
 		return err
+	}
+	if pr, err := c.pullRequest(); err != nil {
+		return err
+	} else if pr.Name != "" && scope.Kind != "" {
+		return fault.Usage.Errorf("--pr and --publish review a pull request, against its own base; leave out --%s", scope.Kind)
+	} else if pr.Name != "" {
+		return c.reviewPull(pr, c.request())
 	}
 	if scope.Kind == "" {
 		return c.menu()
@@ -179,9 +187,19 @@ func (c *call) review(scope subject.Scope, req review.Request) error {
 	if err != nil {
 		return err
 	}
+	return c.conclude(report, bar, report, "")
+}
+
+// conclude prints a result that holds a report, with a closing line if there is one, and returns the outcome.
+func (c *call) conclude(report *review.Report, bar review.Bar, result any, closing string) error {
 	outcome := report.Err(bar)
 	c.trim(report)
-	if err := c.emitAs(format.OfReview(report), report, func(p *render.Page) { view.Review(p, report, c.flags.Bool("all")) }); err != nil {
+	text := func(p *render.Page) {
+		if view.Review(p, report, c.flags.Bool("all")); closing != "" {
+			p.Line("%s", closing)
+		}
+	}
+	if err := c.emitAs(format.OfReview(report), result, text); err != nil {
 		return err
 	}
 	switch {

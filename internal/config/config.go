@@ -30,6 +30,7 @@ type User struct {
 	Aliases           map[string]string   `toml:"aliases"`
 	Board             []Seat              `toml:"board"`
 	Providers         map[string]Provider `toml:"providers"`
+	Forges            map[string]Forge    `toml:"forges"`
 	Policy                                // applies where the repository has none
 
 	Source Source `toml:"-"`
@@ -53,6 +54,13 @@ type Provider struct {
 	MaxParallel   int      `toml:"max_parallel"`
 	Accounts      []string `toml:"accounts"`
 	Local         *bool    `toml:"local"`
+}
+
+// Forge declares a self-hosted GitHub or GitLab, under the host's name in remote URLs.
+type Forge struct {
+	Kind     string `toml:"kind"`
+	APIURL   string `toml:"api_url"`
+	TokenEnv string `toml:"token_env"`
 }
 
 // Duration is written as text with a unit, such as "90s".

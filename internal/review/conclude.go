@@ -205,6 +205,8 @@ func (r *run) next() string {
 		return "review the other staged files, or commit these with git review checkpoint -- PATHS"
 	case r.Kind == subject.WorkTree || r.Dirty:
 		return "stage these files and git commit"
+	case r.Pull != "":
+		return "git review check --pr " + render.Arg(r.Pull)
 	}
 	return "git review check"
 }

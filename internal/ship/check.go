@@ -19,6 +19,7 @@ import (
 type Request struct {
 	Base         string // empty for the default
 	Head         string // empty for HEAD
+	Pull         string // the pull request that Base and Head stand for
 	MinRoles     int
 	MinModels    int
 	MinIter      int
@@ -84,6 +85,7 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Pull = req.Pull
 	s.Question.Search, s.Question.Floor = gate.Applying, gate.Need{MinRoles: req.MinRoles, MinModels: req.MinModels}
 	s.Question.Waive = true
 	v, err := s.Judge.Decide(s.Question)

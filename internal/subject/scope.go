@@ -26,6 +26,7 @@ type Scope struct {
 	Kind     string
 	Ref      string   // Branch: the base. Rev: a commit or range. Patch: a name for it
 	Tip      string   // Branch: the commit to review, if not HEAD
+	Pull     string   // Branch: the pull request that it stands for, as --pr takes it
 	Patch    string   // Patch: the patch
 	Proposed string   // Staged: a tree to take in place of the index
 	Dirty    bool     // Branch: run on through the working tree
@@ -36,7 +37,9 @@ type Scope struct {
 // Command returns the command line that reviews the scope.
 func (s Scope) Command() string {
 	words := []string{"git review", map[string]string{Staged: "--staged", WorkTree: "diff", Branch: "--base", Rev: "--rev", Patch: "--patch"}[s.Kind]}
-	if s.Ref != "" {
+	if s.Pull != "" {
+		words = []string{"git review --pr", render.Arg(s.Pull)}
+	} else if s.Ref != "" {
 		words = append(words, render.Arg(s.Ref))
 	}
 	if s.Dirty {

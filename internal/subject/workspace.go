@@ -26,8 +26,9 @@ type Workspace struct {
 
 	Private bool // its notes decide no gate and are never shared, so they count unsigned
 
-	task string // as the user named it
-	refs func() ([]git.Ref, error)
+	task   string // as the user named it
+	branch string // in place of the one that is checked out
+	refs   func() ([]git.Ref, error)
 }
 
 // Open returns the workspace around dir. An empty task leaves it to the environment or the branch.
@@ -109,6 +110,9 @@ func (w *Workspace) Task() (string, error) {
 
 // Branch returns the name of the branch that is checked out, or "" when detached.
 func (w *Workspace) Branch() (string, error) {
+	if w.branch != "" {
+		return w.branch, nil
+	}
 	refs, err := w.refs()
 	for _, ref := range refs {
 		if ref.Current {
@@ -120,6 +124,9 @@ func (w *Workspace) Branch() (string, error) {
 	}
 	return w.Repo.CurrentBranch()
 }
+
+// WorkOn takes a branch that is not checked out for the current one, which also names the task.
+func (w *Workspace) WorkOn(branch string) { w.branch = branch }
 
 // Head returns the commit that is checked out, or "" before the first.
 func (w *Workspace) Head() (string, error) { return w.Repo.Lookup("HEAD") }

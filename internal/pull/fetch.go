@@ -1,0 +1,48 @@
+package pull
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"gitreview/internal/forge"
+	"gitreview/internal/render"
+)
+
+// fetch brings both ends, and the history between them. It returns the base's name.
+func (s *session) fetch(ctx context.Context) (base string, err error) {
+	repo, name := s.w.Repo, s.remote.name
+	head := fmt.Sprintf("refs/git-review/pull/%s/%d", name, s.pull.Number)
+	base = "refs/remotes/" + name + "/" + s.pull.Base
+	refspecs := []string{"+" + s.pull.Ref + ":" + head, "+refs/heads/" + s.pull.Base + ":" + base}
+	if s.pull.State != forge.Open { // by now the branch may hold the change, or be gone
+		base, refspecs[1] = s.pull.BaseCommit, s.pull.BaseCommit
+	}
+	for i, options := range [][]string{nil, {"--deepen=200"}, {"--unshallow"}} {
+		if i == 1 {
+			s.Notify("this clone is shallow, so more of its history is being fetched")
+		}
+		if err := repo.FetchRefs(ctx, name, refspecs, options...); err != nil {
+			return "", fmt.Errorf("fetch %s: %w; check the network, and that git fetch %s works", s, err, render.Arg(name))
+		}
+		if !repo.Shallow() || s.joined(base, head) {
+			break
+		}
+	}
+	if fetched, err := repo.Resolve(head); err != nil || fetched != s.pull.Head {
+		return "", fmt.Errorf("%s is at %s, but %s gave another commit, as it may just after a push; run this again", s, render.Short(s.pull.Head), name)
+	}
+	// A tag or a local branch could have taken the short name.
+	full, err := repo.Resolve(base)
+	short := strings.TrimPrefix(base, "refs/remotes/")
+	if same, _ := repo.Resolve(short); same == full {
+		base = short
+	}
+	return base, err
+}
+
+// joined says whether history is whole from both ends back to where they meet. A cut in it could hide their last meeting.
+func (s *session) joined(base, head string) bool {
+	cuts, err := s.w.Repo.Log("--max-parents=0", base+"..."+head)
+	return err == nil && len(cuts) == 0
+}
