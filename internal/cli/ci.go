@@ -19,6 +19,9 @@ func installCI(c *call, w *workspace) error {
 	if !c.flags.Bool("ci") {
 		return fault.Usage.Errorf("--action is for the workflow; use it with --ci")
 	}
+	if c.flags.Bool("pre-push") {
+		return fault.Usage.Errorf("--ci installs no hook; run git review install --pre-push by itself")
+	}
 	layout, err := w.Repo.WorkTree()
 	if err != nil {
 		return err

@@ -6,8 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"gitreview/hooks"
 	"gitreview/internal/pushgate"
 	"gitreview/internal/render"

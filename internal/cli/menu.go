@@ -63,7 +63,7 @@ func (c *call) menu() error {
 		return err
 	}
 	if scope.Pull != "" {
-		return c.reviewPull(pull.Request{Name: scope.Ref}, req)
+		return c.reviewPull(pull.Request{Name: scope.Ref, Prompt: true}, req)
 	}
 	return c.review(scope, req)
 }

@@ -37,7 +37,7 @@ func publishFlags() []cli.Flag {
 
 // pullRequest reads the flags about a pull request. The name is empty if they select none.
 func (c *call) pullRequest() (req pull.Request, err error) {
-	req = pull.Request{Name: c.flags.String("pr"), Head: c.flags.String("head"), Publish: c.flags.Bool("publish"), Force: c.flags.Bool("force"), Notify: c.notify}
+	req = pull.Request{Name: c.flags.String("pr"), Head: c.flags.String("head"), Publish: c.flags.Bool("publish"), Force: c.flags.Bool("force"), Prompt: c.interactive(), Notify: c.notify}
 	if req.Publish {
 		req.Name = cmp.Or(req.Name, pull.Current)
 	}

@@ -83,14 +83,19 @@ func (m *Remote) run(ctx context.Context, args ...string) (string, error) {
 
 // Listing is what a remote has.
 type Listing struct {
-	Refs map[string]string // by full name; a tag is peeled
-	Head string            // the branch that HEAD names, in full
+	Refs  map[string]string // by full name; a tag is peeled
+	Pulls map[string]string // the heads of the pull requests that have been fetched here
+	Head  string            // the branch that HEAD names, in full
 }
 
-// List asks the remote for its branches and tags, and one more ref.
+// List asks the remote for its branches and tags, some pull requests, and one more ref.
 func (m *Remote) List(ctx context.Context, ref string) (Listing, error) {
-	out, err := m.run(ctx, "ls-remote", "--symref", "--", m.Name, "HEAD", "refs/heads/*", "refs/tags/*", ref)
-	l := Listing{Refs: map[string]string{}}
+	pulls, err := m.fetchedPulls()
+	if err != nil {
+		return Listing{}, err
+	}
+	out, err := m.run(ctx, "ls-remote", "--symref", "--", m.Name, "HEAD", "refs/heads/*", "refs/tags/*", "refs/pull/*/head", "refs/merge-requests/*/head", ref)
+	l := Listing{Refs: map[string]string{}, Pulls: map[string]string{}}
 	for line := range strings.Lines(out) {
 		value, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		target, symbolic := strings.CutPrefix(value, "ref: ")
@@ -99,6 +104,8 @@ func (m *Remote) List(ctx context.Context, ref string) (Listing, error) {
 			l.Head = target
 		case !symbolic && (name == ref || strings.HasPrefix(name, "refs/heads/") || strings.HasPrefix(name, "refs/tags/")):
 			l.Refs[strings.TrimSuffix(name, "^{}")] = value
+		case !symbolic && slices.Contains(pulls, name):
+			l.Pulls[name] = value
 		}
 	}
 	return l, err
@@ -106,8 +113,13 @@ func (m *Remote) List(ctx context.Context, ref string) (Listing, error) {
 
 // Fetch brings one ref, with all of its history and content, into a ref of ours. It touches no other.
 func (m *Remote) Fetch(ctx context.Context, ref, into string) error {
-	_, err := m.run(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-filter", "--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph",
-		"--recurse-submodules=no", "--refmap=", "--", m.Name, "+"+ref+":"+into)
+	return m.FetchRefs(ctx, []string{"+" + ref + ":" + into}, "--no-filter")
+}
+
+// FetchRefs fetches these refspecs and changes nothing else: no tag, submodule or FETCH_HEAD.
+func (m *Remote) FetchRefs(ctx context.Context, refspecs []string, options ...string) error {
+	quiet := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph", "--recurse-submodules=no", "--refmap="}
+	_, err := m.run(ctx, slices.Concat(quiet, options, []string{"--", m.Name}, refspecs)...)
 	return err
 }
 

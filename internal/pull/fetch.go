@@ -12,7 +12,12 @@ import (
 // fetch brings both ends, and the history between them. It returns the base's name.
 func (s *session) fetch(ctx context.Context) (base string, err error) {
 	repo, name := s.w.Repo, s.remote.name
-	head := fmt.Sprintf("refs/git-review/pull/%s/%d", name, s.pull.Number)
+	from, err := repo.Remote(name)
+	if err != nil {
+		return "", err
+	}
+	from.Prompt = s.Prompt
+	head := from.PullRef(s.pull.Ref)
 	base = "refs/remotes/" + name + "/" + s.pull.Base
 	refspecs := []string{"+" + s.pull.Ref + ":" + head, "+refs/heads/" + s.pull.Base + ":" + base}
 	if s.pull.State != forge.Open { // by now the branch may hold the change, or be gone
@@ -22,9 +27,10 @@ func (s *session) fetch(ctx context.Context) (base string, err error) {
 		if i == 1 {
 			s.Notify("this clone is shallow, so more of its history is being fetched")
 		}
-		if err := repo.FetchRefs(ctx, name, refspecs, options...); err != nil {
+		if err := from.FetchRefs(ctx, refspecs, options...); err != nil {
 			return "", fmt.Errorf("fetch %s: %w; check the network, and that git fetch %s works", s, err, render.Arg(name))
 		}
+		repo.Close() // a reader that is running would not see the deeper history
 		if !repo.Shallow() || s.joined(base, head) {
 			break
 		}

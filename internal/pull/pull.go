@@ -24,6 +24,7 @@ type Request struct {
 	Head    string // if set, the commit that it must be at
 	Publish bool
 	Force   bool // review it even if there is a reason to skip it
+	Prompt  bool // a person is there to give git credentials
 	Notify  func(string)
 }
 

@@ -52,6 +52,11 @@ func (x *Exchange) newChoice(local, there *notes.Store, sending map[string]strin
 		leads: map[node][]node{}, runs: map[string]bool{}, needed: map[string]bool{}, sizes: map[gate.State]int64{},
 	}
 	maps.Copy(c.tips, sending)
+	for ref, id := range x.listing.Pulls { // a fork's commits are on none of the remote's branches
+		if x.Repo.Has(id) {
+			c.tips[ref] = id
+		}
+	}
 	return c
 }
 

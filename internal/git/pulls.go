@@ -1,13 +1,8 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"slices"
 	"strings"
-
-	"gitreview/internal/proc"
 )
 
 // RemoteURLs returns each remote's URL as git would use it, and then as it is written, before insteadOf.
@@ -39,15 +34,16 @@ func (r *Repo) PushTarget(branch string) (remote, name string) {
 	return remote, cmp.Or(name, branch)
 }
 
-// FetchRefs fetches these refspecs and changes nothing else: no tag, submodule or FETCH_HEAD.
-func (r *Repo) FetchRefs(ctx context.Context, remote string, refspecs []string, options ...string) error {
-	var stderr bytes.Buffer
-	quiet := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="}
-	cmd := r.command(call{}, slices.Concat(quiet, options, []string{"--", remote}, refspecs)...)
-	cmd.Stderr = &stderr
-	defer r.Close() // a reader that is running would not see a deeper history
-	if err := proc.Run(ctx, cmd); err != nil {
-		return cmp.Or[error](context.Cause(ctx), &Error{Command: "fetch", Stderr: stderr.String(), cause: err})
+// PullRef returns where a pull request's head is kept here, given the remote's name for it.
+func (m *Remote) PullRef(theirs string) string {
+	return "refs/git-review/pulls/" + m.Name + "/" + strings.TrimPrefix(theirs, "refs/")
+}
+
+// fetchedPulls returns the remote's names for the heads that are kept here.
+func (m *Remote) fetchedPulls() (names []string, err error) {
+	refs, err := m.repo.Refs(m.PullRef(""))
+	for _, ref := range refs {
+		names = append(names, "refs/"+strings.TrimPrefix(ref.Name, m.PullRef("")))
 	}
-	return nil
+	return names, err
 }
