@@ -24,7 +24,7 @@ type choice struct {
 
 	movedFrom  map[gate.Path][]gate.Path
 	shared     map[gate.Step]bool
-	leads      map[node][]node // from the end of each shared step, to the published ones that came of it
+	leads      map[node][]node // from each content on a shared way, to the published ones that came of it
 	runs       map[string]bool // that earned a shared credit
 	needed     map[string]bool // records that a shared credit names, and the raises that were chosen
 	iterations []iteration
@@ -76,6 +76,7 @@ func (c *choice) choose() error {
 	c.each("waiver", c.chooseWaivers)
 	c.each("finding", c.chooseFinding)
 	c.each("diff", c.chooseDiff)
+	c.chooseEarlier()
 	files, findings := []gate.Path{}, []string{}
 	for _, n := range c.notes {
 		if len(n.chosen) == 0 {

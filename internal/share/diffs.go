@@ -46,6 +46,23 @@ func (c *choice) chooseDiff(n *note) {
 	}
 }
 
+// chooseEarlier counts the rounds that a shared one replaced: those before it under the same task, on the same commit.
+// Their content may be private, so the manifest stays home.
+func (c *choice) chooseEarlier() {
+	latest := map[[3]string]int{}
+	round := func(it notes.Iteration) [3]string { return [3]string{it.Task, it.Branch, it.Base} }
+	for _, it := range c.iterations {
+		latest[round(it.Iteration)] = max(latest[round(it.Iteration)], it.N)
+	}
+	c.each("diff", func(n *note) {
+		for _, r := range without(n.lacking, n.chosen) {
+			if it, ok := notes.As[notes.Iteration](r, "iteration"); ok && it.N < latest[round(it)] {
+				c.iterations = append(c.iterations, iteration{Iteration: it, record: r})
+			}
+		}
+	})
+}
+
 // has says whether the remote has a step: in its commits, or by a credit.
 func (c *choice) has(s gate.Step) bool {
 	if c.shared[s] || c.starts(end(s), nil)[start(s)] {

@@ -85,6 +85,11 @@ func (c *choice) kept(w gate.Witness, d gate.Dossier, anchors []gate.Anchor) boo
 	after := map[node]bool{}
 	for _, a := range anchors {
 		flagged := append([]node{{a.Path, a.State}}, c.leads[node{a.Path, a.State}]...)
+		for _, s := range c.steps[a.Path] {
+			if c.judge.Adds(s, a) {
+				flagged = append(flagged, end(s))
+			}
+		}
 		for _, to := range c.ends(a.Path) {
 			starts := c.starts(to, nil)
 			after[to] = after[to] || slices.ContainsFunc(flagged, func(n node) bool { return starts[n] })

@@ -1,6 +1,7 @@
 package share
 
 import (
+	"maps"
 	"slices"
 
 	"gitreview/gate"
@@ -47,11 +48,7 @@ func (c *choice) chooseSteps() {
 		for _, to := range c.ends(path) {
 			starts := c.starts(to, c.movedFrom)
 			c.shareWays(g, starts, to, to)
-			for from := range starts {
-				for _, twin := range c.twinsOf(g, from, to) {
-					c.shareWays(g, map[node]bool{start(twin): true}, end(twin), to)
-				}
-			}
+			c.shareTwins(g, starts, to, to)
 		}
 	}
 	c.each("step", func(n *note) {
@@ -120,27 +117,44 @@ func (c *choice) shareWays(g graph, starts map[node]bool, to, published node) {
 		}
 		return next
 	})
-	var origins []node
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(behind)), func(n node) bool { return starts[n] }) {
+		return
+	}
 	for n := range behind {
 		if starts[n] {
-			origins = append(origins, n)
+			continue
+		}
+		first := !slices.Contains(c.leads[n], published)
+		if first {
+			c.leads[n] = append(c.leads[n], published)
+		}
+		for _, s := range g.in[n] {
+			if behind[start(s)] && !later[start(s)] {
+				c.share(s)
+			}
+		}
+		// It may have come of a rebase, in a commit that has since been squashed.
+		if first && n != to && c.size(n.state) >= 0 {
+			c.shareTwins(g, starts, n, published)
 		}
 	}
-	reach(origins, func(n node) (next []node) {
-		for _, s := range g.out[n] {
-			if n == to || !behind[end(s)] || starts[end(s)] {
-				continue
-			}
-			c.shared[s], next = true, append(next, end(s))
-			if s.From != "" { // a manifest lists the halves
-				c.shared[gate.Step{Path: s.From, Old: s.Old}], c.shared[gate.Step{Path: s.Path, New: s.New}] = true, true
-			}
-			if !slices.Contains(c.leads[end(s)], published) {
-				c.leads[end(s)] = append(c.leads[end(s)], published)
-			}
+}
+
+func (c *choice) shareTwins(g graph, starts map[node]bool, to, published node) {
+	for from := range starts {
+		if to != published && c.size(from.state) < 0 { // content from before a rebase may have been pruned
+			continue
 		}
-		return next
-	})
+		for _, twin := range c.twinsOf(g, from, to) {
+			c.shareWays(g, map[node]bool{start(twin): true}, end(twin), published)
+		}
+	}
+}
+
+func (c *choice) share(s gate.Step) {
+	if c.shared[s] = true; s.From != "" { // a manifest lists the halves
+		c.shared[gate.Step{Path: s.From, Old: s.Old}], c.shared[gate.Step{Path: s.Path, New: s.New}] = true, true
+	}
 }
 
 func reach(queue []node, next func(node) []node) map[node]bool {
