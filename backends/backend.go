@@ -35,6 +35,8 @@ type Request struct {
 	Files    []string        `json:"files"`
 	Findings []FindingRef    `json:"findings"`
 
+	// Access is what the model may do in Dir. Only the kinds that agent.CanWrite names take more than Read.
+	Access Access `json:"-"`
 	// Shared is how many leading bytes of Prompt other seats get too: where a cache breakpoint belongs.
 	Shared int `json:"-"`
 	// Trace receives the provider's raw output as it arrives. Each write counts as a sign of life. May be nil.
@@ -44,6 +46,16 @@ type Request struct {
 	// Mask hides credentials in what our own read tools hand to a model. May be nil.
 	Mask func(path, text string) string `json:"-"`
 }
+
+// Access is what a model may do in its directory.
+type Access int
+
+// The levels of access.
+const (
+	Read Access = iota
+	Edit        // also change the files there
+	Run         // also run this machine's programs, under the CLI's own sandbox
+)
 
 // FindingRef names a finding that a request asks about.
 type FindingRef struct {

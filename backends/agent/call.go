@@ -55,7 +55,7 @@ func newCall(ctx context.Context, c *cli, req backends.Request, argv []string, s
 	if run.Dir = run.empty; req.Dir != "" {
 		dir, err := realPath(req.Dir)
 		run.check(err)
-		run.Dir, note = dir, strings.Replace(snapshotNote, "{dir}", dir, 1)
+		run.Dir, note = dir, strings.Replace(run.dirNote(), "{dir}", dir, 1)
 	}
 	run.system = run.file("system.md", strings.TrimSpace(strings.ToValidUTF8(req.System, "\ufffd")+"\n\n"+note))
 	// Our own words come first, so that a prompt that begins with a slash is no command.

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"os"
 	"strings"
@@ -60,15 +61,18 @@ func claudePrepare(_ context.Context, c *call) {
 	// Partial messages are the only sign of life while a long answer is composed.
 	c.args("-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence",
 		"--safe-mode", "--restricted", "--strict-mcp-config", "--disable-slash-commands",
-		"--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--system-prompt-file", c.system)
+		"--system-prompt-file", c.system)
 	c.option("--model", c.Model)
 	c.option("--effort", c.Effort)
 	// --restricted reads no settings, but the user's may name a gateway. They come along, without what widens access.
-	if settings := decode[object](claudeSettings(c.cli)); len(settings) > 0 {
+	settings := object{}
+	if maps.Copy(settings, decode[object](claudeSettings(c.cli))); len(settings) > 0 {
 		permissions, _ := settings["permissions"].(object)
 		deny, _ := permissions["deny"].([]any)
 		settings["permissions"] = object{"deny": append([]any{}, deny...)}
 		delete(settings, "hooks")
+	}
+	if claudeAccess(c, settings); len(settings) > 0 {
 		c.args("--settings", c.file("settings.json", encode(settings)))
 	}
 	if c.Schema != nil {

@@ -95,18 +95,18 @@ func codexModel(ctx context.Context, c *call, user codexConfig, settings object)
 }
 
 // codexSandbox confines the shell's reads to the snapshot. That needs the place of codex's own program, which
-// the shell starts through. Where a wrapper hides it, the sandbox is only read-only.
+// the shell starts through. Where a wrapper hides it, the sandbox limits only writes.
 func codexSandbox(c *call, settings object) {
 	program, _ := realPath(c.argv[0])
 	install := filepath.Dir(program)
 	if scope, _, ok := strings.Cut(program, "/@openai/codex/"); ok {
 		install = scope + "/@openai"
 	} else if runtime.GOOS == "windows" || !strings.HasPrefix(filepath.Base(program), "codex") || isScript(program) {
-		c.args("-s", "read-only")
+		c.args("-s", codexMode(c.Access))
 		return
 	}
 	settings["default_permissions"] = "seat"
-	settings["permissions.seat.filesystem"] = object{":minimal": "read", c.Dir: "read", install: "read"}
+	settings["permissions.seat.filesystem"] = codexFiles(c, install)
 }
 
 func isScript(path string) bool {

@@ -33,6 +33,7 @@ func commands() []*command {
 		diffCommand(),
 		checkCommand(),
 		checkpointCommand(),
+		loopCommand(),
 
 		// Ask a panel.
 		askCommand(),
