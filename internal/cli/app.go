@@ -64,6 +64,8 @@ func commands() []*command {
 		configCommand(),
 		githubCommand(),
 		jobsCommand(),
+		mcpCommand(),
+		installSkillCommand(),
 	}
 }
 

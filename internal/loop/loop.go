@@ -124,8 +124,11 @@ func (l *loop) begin(ctx context.Context, w *subject.Workspace) error {
 var errNoBranch = fault.Usage.Errorf("nothing is staged, and there is no open blocker or commit on a branch to review; stage a change with git add")
 
 func reviewBranch(ctx context.Context, w *subject.Workspace, req review.Request) (*checkpoint.Made, error) {
-	s, absent := ship.Branch(w, "", "")
-	if absent != nil || len(s.Files) == 0 {
+	s, err := ship.Branch(w, "", "")
+	if err != nil && fault.KindOf(err) == fault.Usage {
+		return nil, err
+	}
+	if err != nil || len(s.Files) == 0 {
 		return nil, errNoBranch
 	}
 	req.Scope = s.Scope
