@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -19,7 +20,7 @@ func cherryPicks() {
 	repo(scratch).git("clone", "-q", "--shared", must(filepath.Abs(*project)), string(r))
 	line := strings.Fields(r.git("rev-list", "--first-parent", "HEAD").out)
 	random := rand.New(rand.NewPCG(1, 1))
-	var picks, files, kept, moved, keptMoved int
+	var picks, files, kept, moved, keptMoved, alike int
 	for i := 0; i+31 < len(line) && picks < 300; i++ {
 		commit, base := line[i], line[i+6+random.IntN(26)]
 		r.git("reset", "-q", "--hard", base)
@@ -44,6 +45,9 @@ func cherryPicks() {
 			if state[path] == "skipped" {
 				continue
 			}
+			if state[path] != "" && r.hunks(commit, path) == r.hunks("HEAD", path) {
+				alike++
+			}
 			covered, hard := one(state[path] == ""), one(strings.Contains(differing, "\x00"+path+"\x00"))
 			files, kept, moved, keptMoved = files+1, kept+covered, moved+hard, keptMoved+hard*covered
 		}
@@ -51,6 +55,13 @@ func cherryPicks() {
 	}
 	fmt.Printf("%d clean picks: %d of %d files kept their coverage (%.1f%%); where the base had changed the file, %d of %d (%.1f%%)\n",
 		picks, kept, files, 100*float64(kept)/float64(files), keptMoved, moved, 100*float64(keptMoved)/float64(moved))
+	fmt.Printf("of the %d that lost it, %d have the same hunks and context by git's own diff\n", files-kept, alike)
+}
+
+// hunks returns a commit's diff of one file, without line numbers.
+func (r repo) hunks(commit, path string) string {
+	_, body, _ := strings.Cut(r.git("diff", commit+"^", commit, "--", ":(literal)"+path).out, "\n@@")
+	return regexp.MustCompile(`(?m)^(@@)? -\d.*@@.*$`).ReplaceAllString(body, "@@")
 }
 
 func one(b bool) int {
