@@ -28,6 +28,11 @@ func TestMain(m *testing.M) {
 // testdata/README.md lists the commands that scripts may use.
 func TestScript(t *testing.T) { runScripts(t, "script", nil) }
 
+var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
+	"requests": requests, "forge": forgeCommand,
+}
+
 func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("..", "..", "testdata", dir),
@@ -43,10 +48,7 @@ func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {
 			}
 			return proc.Run(t.Context(), proc.Command{Argv: []string{"git", "init", "--ref-format=reftable", t.TempDir()}}) == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
-			"requests": requests, "forge": forgeCommand,
-		},
+		Cmds: scriptCommands,
 	})
 }
 

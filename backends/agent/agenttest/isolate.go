@@ -4,9 +4,13 @@ package agenttest
 
 import (
 	"context"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"strings"
+	"testing"
 
 	"gitreview/internal/proc"
 )
@@ -31,7 +35,7 @@ func (i isolated) Run() int {
 	if os.Getenv(isolatedMarker) != "" {
 		return i.tests.Run()
 	}
-	err := i.rerun()
+	err := i.rerun(os.Args[1:], os.Stdout, os.Stderr)
 	if err == nil {
 		return 0
 	}
@@ -41,7 +45,21 @@ func (i isolated) Run() int {
 	return 1
 }
 
-func (i isolated) rerun() error {
+// Isolate is Isolated for one top-level test. It reports true in the isolated copy, where the test goes on;
+// in the first process it has run the test by the time that it reports false.
+func Isolate(t *testing.T) bool {
+	if os.Getenv(isolatedMarker) != "" {
+		return true
+	}
+	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
+	var out strings.Builder
+	if err := (isolated{}).rerun([]string{"-test.run=^" + t.Name() + "$/" + subtests}, &out, &out); err != nil {
+		t.Errorf("%v\n%s", err, &out)
+	}
+	return false
+}
+
+func (i isolated) rerun(args []string, stdout, stderr io.Writer) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -63,6 +81,6 @@ func (i isolated) rerun() error {
 	}
 	loopback := []string{"sh", "-c", `PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"`, "sh", self}
 	return proc.Supervise(context.Background(), proc.Command{
-		Argv: slices.Concat(unshare, loopback, os.Args[1:]), Env: env, Stdout: os.Stdout, Stderr: os.Stderr,
+		Argv: slices.Concat(unshare, loopback, args), Env: env, Stdout: stdout, Stderr: stderr,
 	})
 }
