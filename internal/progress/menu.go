@@ -31,7 +31,7 @@ func Menu(ctx context.Context, in *os.File, out io.Writer, title string, choices
 // Prompt reads one line on a terminal, with line editing. Ctrl-C and Ctrl-D give ErrQuit.
 func Prompt(ctx context.Context, in *os.File, out io.Writer, label string) (line string, err error) {
 	err = raw(in, func() error {
-		editor := term.NewTerminal(keyboard{ctx, in, out}, render.Line(label)+" ")
+		editor := term.NewTerminal(keyboard{ctx, in, out}, strings.TrimRight(render.Line(label), " ")+" ")
 		_ = editor.SetSize(size(out)) // fails only as the read below will
 		if line, err = editor.ReadLine(); err != nil {
 			_, _ = io.WriteString(out, "\r\n")

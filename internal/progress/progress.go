@@ -12,6 +12,7 @@ import (
 
 	"gitreview/internal/board"
 	"gitreview/internal/render"
+	"gitreview/lenses"
 )
 
 const (
@@ -113,11 +114,12 @@ func (d *Display) tick() {
 }
 
 func (d *Display) print(text string) {
-	line := render.Line(text) + "\n"
+	line := render.Line(text)
 	if d.live {
-		d.draw(line)
+		width, _ := size(d.w)
+		d.draw(strings.Join(render.Wrap(line, width-3), "\n  ") + "\n")
 	} else {
-		_, _ = io.WriteString(d.w, line)
+		_, _ = io.WriteString(d.w, line+"\n")
 	}
 }
 
@@ -125,7 +127,8 @@ func (d *Display) print(text string) {
 func (d *Display) move(e board.Event) {
 	i := slices.IndexFunc(d.rows, func(r *row) bool { return r.Chair == e.Chair })
 	if i < 0 {
-		i, d.rows = len(d.rows), append(d.rows, &row{began: time.Now()})
+		i = d.place(e)
+		d.rows = slices.Insert(d.rows, i, &row{began: time.Now()})
 	}
 	r := d.rows[i]
 	r.Event = e
@@ -147,6 +150,16 @@ func (d *Display) move(e board.Event) {
 		r.asked = true
 		say(strings.TrimSuffix("asking, "+r.estimate(), ", "))
 	}
+}
+
+// place keeps the latest stage's rows in the order of the roles, whoever was quickest, with a reserve below its seat.
+func (d *Display) place(e board.Event) int {
+	rank := func(role string) uint { return uint(slices.Index(lenses.BuiltIn(), role)) }
+	i := len(d.rows)
+	for i > 0 && d.rows[i-1].Purpose == e.Purpose && rank(d.rows[i-1].Role) > rank(e.Role) {
+		i--
+	}
+	return i
 }
 
 func (d *Display) heartbeat() {

@@ -55,7 +55,7 @@ func repaint(w io.Writer, drawn int, above string, lines []string) int {
 		fmt.Fprintf(&frame, "\x1b[%dA", drawn)
 	}
 	if above != "" {
-		frame.WriteString("\x1b[2K" + strings.TrimSuffix(above, "\n") + "\x1b[J\r\n")
+		frame.WriteString("\x1b[2K" + strings.ReplaceAll(strings.TrimSuffix(above, "\n"), "\n", "\x1b[K\r\n") + "\x1b[J\r\n")
 	}
 	frame.WriteString("\x1b[?7l") // a wide character must not add a line that we did not count
 	for _, line := range lines {

@@ -86,6 +86,9 @@ func (p *Page) Line(format string, args ...any) {
 	p.text.WriteString(strings.TrimRight(string(p.In(Plain, format, args...)), " ") + "\n")
 }
 
+// Fits says whether a line of so many characters stays on one row.
+func (p *Page) Fits(length int) bool { return p.width == 0 || length <= p.width }
+
 // Gap ends a paragraph, unless none has begun.
 func (p *Page) Gap() {
 	if text := p.text.String(); text != "" && !strings.HasSuffix(text, "\n\n") {
@@ -101,14 +104,15 @@ func (p *Page) Prose(indent int, style Style, label, text string) {
 		lead = ""
 	}
 	for line := range strings.SplitSeq(strings.TrimSpace(Text(text)), "\n") {
-		for _, row := range wrap(strings.ReplaceAll(line, "\t", "    "), p.width-indent-utf8.RuneCountInString(label)-1) {
+		for _, row := range Wrap(strings.ReplaceAll(line, "\t", "    "), p.width-indent-utf8.RuneCountInString(label)-1) {
 			p.Line("%*s%s%s", indent, "", lead, p.In(style, "%s", row))
 			lead = Styled(strings.Repeat(" ", utf8.RuneCountInString(label)))
 		}
 	}
 }
 
-func wrap(line string, width int) (rows []string) {
+// Wrap breaks a line at spaces. A word is never broken, and a width under 20 is no limit.
+func Wrap(line string, width int) (rows []string) {
 	for width >= 20 && utf8.RuneCountInString(line) > width {
 		cut := strings.LastIndexByte(string([]rune(line)[:width+1]), ' ')
 		if cut <= len(line)-len(strings.TrimLeft(line, " ")) {

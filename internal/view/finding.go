@@ -44,7 +44,13 @@ func headline(p *render.Page, f gate.Finding) {
 	} else if f.Priority > 2 || f.State != gate.Open {
 		style = render.Faint
 	}
-	p.Line("  %s %s  %s  %s", p.In(style, "P%d", f.Priority), p.In(render.Code, "%s", f.Where()), p.In(render.Strong, "%s", f.Title), p.In(render.Faint, "%s", f.ID))
+	priority, where, id := p.In(style, "P%d", f.Priority), p.In(render.Code, "%s", f.Where()), p.In(render.Faint, "%s", f.ID)
+	if p.Fits(len("  P1     ") + len(f.Where()) + len(f.Title) + len(f.ID)) {
+		p.Line("  %s %s  %s  %s", priority, where, p.In(render.Strong, "%s", f.Title), id)
+		return
+	}
+	p.Line("  %s %s  %s", priority, where, id) // an id that the terminal has wrapped cannot be copied
+	p.Prose(len("  P1 "), render.Strong, "", f.Title)
 }
 
 // Finding writes one in full: where, the code, why, and the fix.
