@@ -14,6 +14,7 @@ import (
 	"gitreview/internal/checks"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
+	"gitreview/internal/git"
 	"gitreview/internal/proc"
 	"gitreview/internal/render"
 )
@@ -90,6 +91,9 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	config.Version = a.Version
 	c := &call{App: a, ctx: ctx, unlimited: ctx, args: args}
 	err := a.dispatch(c)
+	if _, byGit := errors.AsType[*git.Error](err); byGit && ctx.Err() != nil { // a terminal's Ctrl-C reaches our git too
+		err = context.Cause(ctx)
+	}
 	if err = errors.Join(err, c.finish(err)); err == nil {
 		return 0
 	}

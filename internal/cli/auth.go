@@ -80,6 +80,6 @@ func changesLogin(change func(context.Context, backends.Provider, auth.Streams) 
 			V        int    `json:"v"`
 			Provider string `json:"provider"`
 			Message  string `json:"message"`
-		}{1, p.Name, done}, func(page *render.Page) { page.Line("%s", done) })
+		}{1, p.Name, done}, func(page *render.Page) { page.Prose(0, render.Plain, "", done) })
 	}
 }

@@ -68,7 +68,7 @@ func (d *Display) Event(e board.Event) {
 // Notice writes a line, above the table if there is one.
 func (d *Display) Notice(text string) { d.update(func() { d.print(text) }) }
 
-// Close leaves the table as it stands, with the cursor below it. Whatever comes later is dropped.
+// Close leaves the table as it stands, with an empty line below it. Whatever comes later is dropped.
 func (d *Display) Close() {
 	d.update(func() {
 		for _, r := range d.rows {
@@ -76,8 +76,9 @@ func (d *Display) Close() {
 				r.Kind, r.ended = stopped, time.Now()
 			}
 		}
-		if d.live {
+		if d.live && len(d.rows) > 0 {
 			d.draw("")
+			_, _ = io.WriteString(d.w, "\r\n")
 		}
 		close(d.closed)
 	})
