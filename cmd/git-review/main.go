@@ -19,6 +19,9 @@ var version, source = "dev", ""
 // grace is how long a signalled run has to end its children and keep what it has paid for.
 const grace = 5 * time.Second
 
+// echo is how long a second signal is taken for the first: git passes on the Ctrl-C that the terminal has sent us too.
+const echo = time.Second
+
 func main() {
 	finish, err := jobs.Enter()
 	if err != nil {
@@ -36,9 +39,14 @@ func main() {
 		s := <-signals
 		caught <- s
 		cancel(fmt.Errorf("stopped by a signal (%v)", s))
+		time.Sleep(echo)
 		select {
 		case <-signals:
-		case <-time.After(grace):
+		default:
+		}
+		select {
+		case <-signals:
+		case <-time.After(grace - echo):
 		}
 		die(s)
 	}()

@@ -61,7 +61,7 @@ func TestLiveLeavesTheTerminalInOrder(t *testing.T) {
 		var out strings.Builder
 		play(&out, true)
 		text := out.String()
-		if !strings.HasSuffix(text, "\x1b[?7h\x1b[?25h") || strings.Contains(text, "\x1b[0m") || strings.Contains(text, "\x1b]") {
+		if !strings.HasSuffix(text, "\x1b[?7h\x1b[?25h\r\n") || strings.Contains(text, "\x1b[0m") || strings.Contains(text, "\x1b]") {
 			t.Errorf("output ends %q", text[len(text)-200:])
 		}
 		if last := text[strings.LastIndex(text, "\x1b[?25l"):]; !strings.Contains(last, "✓ security  b  answered    1m05s") {
