@@ -32,13 +32,20 @@ func Name(path gate.Path) string {
 // Unknown stands, in a content pieced together from a patch, for a line that the patch does not show.
 const Unknown = "\uFFFC\n"
 
-// NewSection renders the hunks of a step that a test selects, with so many lines of context.
-func NewSection(j *gate.Judge, s gate.Step, context int, selects func(start, end int) bool) Section {
-	section := Section{Name: Name(s.Path), Notes: describe(s)}
+// Shown is one file's diff as it may be shown, to a seat or on a page: with credentials masked.
+type Shown struct {
+	change.Diff
+	Notes []string // what the lines do not say, such as a change of mode
+	CRLF  bool     // carriage returns are just how the file ends its lines
+}
+
+// Show returns the diff of a step whose new content is not a binary.
+func Show(j *gate.Judge, s gate.Step) Shown {
+	d := Shown{Notes: describe(s)}
 	if j.Opaque(s.OldPath(), s.Old) {
-		s.Old, section.Notes = gate.Absent, append(section.Notes, "was binary")
+		s.Old, d.Notes = gate.Absent, append(d.Notes, "was binary")
 	}
-	d := j.Diff(s)
+	d.Diff = j.Diff(s)
 	// The edits are found in the real text, so that a changed credential still shows as a changed line.
 	masked := func(state gate.State, lines []string) []string {
 		if text := j.Text(state); text != "" {
@@ -48,16 +55,23 @@ func NewSection(j *gate.Judge, s gate.Step, context int, selects func(start, end
 		}
 		return lines
 	}
-	crlf := allCRLF(d.Old) && allCRLF(d.New)
+	d.CRLF = allCRLF(d.Old) && allCRLF(d.New)
 	d.Old, d.New = masked(s.Old, d.Old), masked(s.New, d.New)
+	return d
+}
+
+// NewSection renders the hunks of a step that a test selects, with so many lines of context.
+func NewSection(j *gate.Judge, s gate.Step, context int, selects func(start, end int) bool) Section {
+	d := Show(j, s)
+	section := Section{Name: Name(s.Path), Notes: d.Notes}
 	var body strings.Builder
 	for _, h := range d.Hunks(context) {
 		if selects != nil && !selects(h.New+1, h.NewEnd) {
 			continue
 		}
-		body.WriteString(strings.TrimSpace("@@ "+enclosing(d.New[:h.New])) + "\n")
+		body.WriteString(strings.TrimSpace("@@ "+Enclosing(d.New[:h.New])) + "\n")
 		for row := range d.Rows(h) {
-			writeRow(&body, row, crlf)
+			writeRow(&body, row, d.CRLF)
 		}
 	}
 	section.Body = body.String()
@@ -93,8 +107,8 @@ func allCRLF(lines []string) bool {
 	return true
 }
 
-// enclosing returns the nearest line above that starts a declaration, as git's hunk headers do.
-func enclosing(above []string) string {
+// Enclosing returns the nearest line above that starts a declaration, as git's hunk headers do.
+func Enclosing(above []string) string {
 	for i := len(above) - 1; i >= max(0, len(above)-500); i-- {
 		first, _ := utf8.DecodeRuneInString(above[i])
 		if line := strings.TrimSpace(above[i]); unicode.IsLetter(first) && strings.ContainsAny(line[len(line)-1:], "{(:") {

@@ -175,9 +175,7 @@ func (b *Batch) Iteration(it Iteration, diff Key) int {
 			break
 		}
 	}
-	if it.N == 1 {
-		b.list("task", taskName{it.Task}, tasksKey())
-	}
+	b.list("task", taskName{it.Task}, tasksKey())
 	if b.add("iteration", it, diff); b.signing() {
 		b.add("iteration", it, roundKey(it.Task, it.Diff))
 	}

@@ -50,6 +50,7 @@ func commands() []*command {
 		taskCommand(),
 		dismissCommand(),
 		reopenCommand(),
+		dashboardCommand(),
 		waiveCommand(),
 		syncCommand(),
 

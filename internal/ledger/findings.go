@@ -16,9 +16,10 @@ import (
 
 // The ways by which a decision comes in.
 const (
-	ViaTerminal = "terminal"
-	ViaScript   = "script"
-	ViaMCP      = "mcp"
+	ViaTerminal  = "terminal"
+	ViaScript    = "script"
+	ViaMCP       = "mcp"
+	ViaDashboard = "dashboard"
 )
 
 // Standing returns every finding that applies to the branch, with what is staged, as it stands there.

@@ -48,9 +48,7 @@ func Show(w *subject.Workspace, name string) (*Shown, error) {
 	findings, err := Find(w, []string{name})
 	if err == nil {
 		f := findings[0]
-		decisions := append([]gate.Decision{}, f.Dossier.Decisions...)
-		slices.SortFunc(decisions, func(a, b gate.Decision) int { return len(a.Supersedes) - len(b.Supersedes) })
-		return &Shown{V: 1, FindingHistory: &FindingHistory{f, f.Dossier.Raises, append([]gate.Validation{}, f.Dossier.Validations...), append([]gate.Fix{}, f.Dossier.Fixes...), decisions}}, nil
+		return &Shown{V: 1, FindingHistory: &FindingHistory{f, f.Dossier.Raises, append([]gate.Validation{}, f.Dossier.Validations...), append([]gate.Fix{}, f.Dossier.Fixes...), InOrder(f.Dossier.Decisions)}}, nil
 	}
 	if fault.KindOf(err) != fault.Usage {
 		return nil, err
@@ -60,6 +58,13 @@ func Show(w *subject.Workspace, name string) (*Shown, error) {
 		return nil, err
 	}
 	return record(w, id)
+}
+
+// InOrder returns decisions with each after those that it supersedes; never nil.
+func InOrder(decisions []gate.Decision) []gate.Decision {
+	decisions = append([]gate.Decision{}, decisions...)
+	slices.SortFunc(decisions, func(a, b gate.Decision) int { return len(a.Supersedes) - len(b.Supersedes) })
+	return decisions
 }
 
 func current(w *subject.Workspace) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"gitreview/internal/checks"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
+	"gitreview/internal/live"
 	"gitreview/internal/subject"
 	"gitreview/lenses"
 	"gitreview/notes"
@@ -59,6 +60,7 @@ type run struct {
 	*subject.Subject
 	req    Request
 	board  *board.Board
+	live   *live.Recorder
 	lenses lenses.Set
 	roles  []string
 	report *Report
@@ -113,6 +115,7 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 		return nil, err
 	}
 	defer done()
+	defer r.live.End()
 	if err := r.assess(); err != nil {
 		return nil, err
 	}
@@ -154,9 +157,10 @@ func (r *run) prepare() (err error) {
 	if r.report, err = newReport(r.Subject); err != nil {
 		return err
 	}
+	r.live = live.New(r.Repo, r.report.Task, r.Label)
 	r.board, err = board.New(board.Options{
 		User: r.User, Models: req.Models, Effort: req.Effort, Preset: req.Preset, Pool: req.Pool,
-		Task: r.report.Task, Events: req.Events, Mask: checks.Mask,
+		Task: r.report.Task, Events: r.live.Tee(req.Events), Mask: checks.Mask,
 	})
 	if err != nil {
 		return err

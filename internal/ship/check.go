@@ -4,6 +4,7 @@ package ship
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
+
+// ErrNothing is in the error for a branch that has no commit of its own.
+var ErrNothing = errors.New("nothing to check")
 
 // Request is what check is asked. Its floors tighten the policy, and all must hold.
 type Request struct {
@@ -54,6 +58,8 @@ type Decision struct {
 	SelfReported *gate.Reliance `json:"self_reported,omitempty"`
 	Notices      []string       `json:"notices,omitempty"`
 	Next         string         `json:"next,omitempty"`
+
+	Coverage []gate.FileVerdict `json:"-"` // each file, with all who saw it
 }
 
 // Uncovered is a file that has not been seen enough.
@@ -152,7 +158,7 @@ func findBase(w *subject.Workspace, ref, head string) (subject.Base, error) {
 	case !base.Firm:
 		return base, fault.Undecided.Errorf("no base to compare with: there is no upstream or other default branch; name one with --base REF, or name the task")
 	case base.Fork == head:
-		return base, fault.Undecided.Errorf("nothing to check: there is no commit here that %s lacks; commit your work, or name another base with --base REF", base.Name)
+		return base, fault.Undecided.Errorf("%w: there is no commit here that %s lacks; commit your work, or name another base with --base REF", ErrNothing, base.Name)
 	}
 	return base, w.Joined(base)
 }
@@ -167,13 +173,14 @@ func nearMiss(w *subject.Workspace, task string) string {
 }
 
 func describe(s *subject.Subject, v gate.Verdict) *Decision {
-	cover := s.Judge.Seen(s.Question, v).Cover()
+	seen := s.Judge.Seen(s.Question, v)
+	cover := seen.Cover()
 	d := &Decision{
 		V: 1, Base: s.From, Head: s.Head, BaseName: s.Ref, Policy: s.PolicySource(), Files: len(s.Files),
 		Roles: cover.Roles(), Models: append([]string{}, cover.By...), Prompts: append([]string{}, cover.Prompts...),
 		Blockers: v.Blockers(), Dismissed: gate.Select(v.Findings, func(f gate.Finding) bool { return f.State == gate.Dismissed }),
 		Waivers: waiversIn(v), Signed: s.Settings.Gate.RequireSignature,
-		Uncovered: uncovered(v), Reasons: []string{}, Skipped: []Skipped{}, Uncommitted: []gate.Path{},
+		Uncovered: uncovered(v), Reasons: []string{}, Skipped: []Skipped{}, Uncommitted: []gate.Path{}, Coverage: seen.Files,
 	}
 	for _, f := range v.In(gate.Skipped) {
 		d.Skipped = append(d.Skipped, Skipped{f.Path, f.Reason})

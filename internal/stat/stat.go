@@ -22,6 +22,8 @@ type Report struct {
 	Models     []Row     `json:"models"`
 	Roles      []Row     `json:"roles"`
 	Seats      []Row     `json:"seats"`
+
+	Calls []calllog.Call `json:"-"` // those that were summed
 }
 
 // Row is one model, role or seat.
@@ -37,12 +39,15 @@ type Findings struct {
 	Fixed        int `json:"fixed"`
 	Dismissed    int `json:"dismissed"`
 	Refuted      int `json:"refuted"`
+	Useful       int `json:"useful"` // as marked in the dashboard
+	NotUseful    int `json:"not_useful"`
 }
 
 // raised is a finding, with the seats that raised it in the period.
 type raised struct {
 	gate.Finding
-	by []gate.Source
+	by   []gate.Source
+	vote string
 }
 
 // Read sums the period from a time until now. Its cost does not depend on what came before.
@@ -54,7 +59,7 @@ func Read(dir string, since time.Time) (*Report, error) {
 	repo := git.At(dir)
 	defer repo.Close()
 	layout, _ := repo.Layout()
-	r := &Report{V: 1, Since: since.Truncate(time.Second), Repository: cmp.Or(layout.Top, layout.GitDir)}
+	r := &Report{V: 1, Since: since.Truncate(time.Second), Repository: cmp.Or(layout.Top, layout.GitDir), Calls: calls}
 	var findings []raised
 	if r.Repository != "" {
 		if findings, err = findingsSince(repo, since, calls); err != nil {
@@ -94,8 +99,12 @@ func findingsSince(repo *git.Repo, since time.Time, calls []calllog.Call) (findi
 				by = append(by, r.Source)
 			}
 		}
+		vote, err := store.Vote(id)
+		if err != nil {
+			return nil, err
+		}
 		if len(by) > 0 {
-			findings = append(findings, raised{gate.Recall(d), by})
+			findings = append(findings, raised{gate.Recall(d), by, vote})
 		}
 	}
 	return findings, nil
@@ -122,7 +131,7 @@ func (r *Report) rows(totals []calllog.Total, findings []raised, key func(gate.S
 				add(calllog.Total{Model: k.Model, Role: k.Role})
 			}
 			if !counted[k] {
-				counts[k].add(f.Finding)
+				counts[k].add(f)
 			}
 			counted[k] = true
 		}
@@ -131,11 +140,17 @@ func (r *Report) rows(totals []calllog.Total, findings []raised, key func(gate.S
 	return rows
 }
 
-func (n *Findings) add(f gate.Finding) {
+func (n *Findings) add(f raised) {
 	n.Raised++
 	upheld := func(v gate.Validation) bool { return v.Valid && v.Confidence >= gate.Confident }
 	if f.Agreement > 1 || slices.ContainsFunc(f.Dossier.Validations, upheld) {
 		n.Corroborated++
+	}
+	switch f.vote {
+	case notes.Useful:
+		n.Useful++
+	case notes.NotUseful:
+		n.NotUseful++
 	}
 	switch f.State {
 	case gate.Fixed:

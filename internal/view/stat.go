@@ -58,18 +58,28 @@ func statTable(p *render.Page, r *stat.Report, heading []string, cells func(stat
 }
 
 func callCells(row stat.Row) []string {
-	u, cost := *cmp.Or(row.Usage, &backends.Usage{}), "-"
+	u := *cmp.Or(row.Usage, &backends.Usage{})
 	if u.Input != nil && u.Cached != nil {
 		u.Input = new(*u.Input - *u.Cached)
 	}
-	if u.Cost != nil {
-		cost = fmt.Sprintf("$%.2f", *u.Cost)
-	}
-	took := time.Duration(row.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
+	return []string{strconv.Itoa(row.Calls), strconv.Itoa(row.Failures), Took(row.Seconds), TokenCount(u.Input), TokenCount(u.Cached), TokenCount(u.Output), Cost(u.Cost)}
+}
+
+// Took writes a number of seconds as a round duration.
+func Took(seconds float64) string {
+	took := time.Duration(seconds * float64(time.Second)).Round(100 * time.Millisecond)
 	if took > 10*time.Second {
 		took = took.Round(time.Second)
 	}
-	return []string{strconv.Itoa(row.Calls), strconv.Itoa(row.Failures), took.String(), tokenCount(u.Input), tokenCount(u.Cached), tokenCount(u.Output), cost}
+	return took.String()
+}
+
+// Cost writes dollars. It is a dash if none were reported.
+func Cost(usd *float64) string {
+	if usd == nil {
+		return "-"
+	}
+	return fmt.Sprintf("$%.2f", *usd)
 }
 
 func callRemarks(row stat.Row) (remarks []string) {
@@ -89,7 +99,8 @@ func callRemarks(row stat.Row) (remarks []string) {
 	return remarks
 }
 
-func tokenCount(n *int64) string {
+// TokenCount abbreviates a number of tokens. It is a dash if none was reported.
+func TokenCount(n *int64) string {
 	switch {
 	case n == nil:
 		return "-"

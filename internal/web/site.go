@@ -6,9 +6,11 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"net/http"
 	"path"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,6 +29,8 @@ var shared embed.FS
 type Site struct {
 	Files fs.FS
 	Funcs template.FuncMap
+	// Plain spells out control and direction characters wherever they are in a page. It suits one that only shows text.
+	Plain bool
 
 	pages sync.Map
 }
@@ -43,7 +47,7 @@ func (s *Site) Mux() *http.ServeMux {
 func (s *Site) Render(w http.ResponseWriter, name string, data any) {
 	page, err := s.page(name)
 	if err == nil {
-		err = write(w, http.StatusOK, page, data)
+		err = s.write(w, http.StatusOK, page, data)
 	}
 	if err != nil {
 		s.Fail(w, err)
@@ -54,19 +58,23 @@ func (s *Site) Render(w http.ResponseWriter, name string, data any) {
 func (s *Site) Fail(w http.ResponseWriter, cause error) {
 	status, text := StatusOf(cause), render.Line(checks.Mask("", cause.Error()))
 	page, err := template.ParseFS(shared, "layout.html")
-	if err != nil || write(w, status, page, struct{ Status, Text string }{http.StatusText(status), text}) != nil {
+	if err != nil || s.write(w, status, page, struct{ Status, Text string }{http.StatusText(status), text}) != nil {
 		http.Error(w, text, status)
 	}
 }
 
-func write(w http.ResponseWriter, status int, page *template.Template, data any) error {
-	var body bytes.Buffer
+func (s *Site) write(w http.ResponseWriter, status int, page *template.Template, data any) error {
+	var body strings.Builder
 	if err := page.Execute(&body, data); err != nil {
 		return err
 	}
+	text := body.String()
+	if s.Plain {
+		text = render.Text(text)
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = body.WriteTo(w) // the client has gone
+	_, _ = io.WriteString(w, text) // the client has gone
 	return nil
 }
 
