@@ -25,6 +25,7 @@ type Anchor struct {
 
 	Attached bool     `json:"attached,omitempty"` // the finding is about a file outside the change
 	Open     bool     `json:"open,omitempty"`     // a seat raised it here, or said that it is still open
+	Asked    bool     `json:"asked,omitempty"`    // a seat was asked about it here, and did not close it
 	Voids    []string `json:"voids,omitempty"`    // fixes that held here when it was raised again
 	Sighting
 	Unsigned bool `json:"-"` // a signature is required, and it has none that counts
@@ -142,7 +143,9 @@ func (j *Judge) Anchor(f Step, start, end int) Anchor {
 	for _, e := range editsAt(d, start-1, end) {
 		a.Places = append(a.Places, j.places(f, e, true)...)
 	}
-	a.Places = a.Places[:min(len(a.Places), maxFlagged)]
+	if a.Places = a.Places[:min(len(a.Places), maxFlagged)]; len(a.Lines) > 0 && !a.Common { // once shipped, the line is a place too
+		a.Places = union(a.Places, []string{place(f.Path, "removed", a.Lines[0])})
+	}
 	return a
 }
 
@@ -164,9 +167,7 @@ func editsAt(d change.Diff, start, end int) (edits []change.Edit) {
 // places names where an edit was made: by the old lines above it, those below it, and each that it removed.
 // With sure, only by those that could not be another place in the file.
 func (j *Judge) places(f Step, e change.Edit, sure bool) (names []string) {
-	name := func(parts ...string) {
-		names = append(names, Digest(markDigits, append([]string{string(f.OldPath())}, parts...)...))
-	}
+	name := func(what ...string) { names = append(names, place(f.OldPath(), what...)) }
 	switch {
 	case f.Old == Absent:
 		name("created")
@@ -187,6 +188,10 @@ func (j *Judge) places(f Step, e change.Edit, sure bool) (names []string) {
 		}
 	}
 	return names
+}
+
+func place(path Path, what ...string) string {
+	return Digest(markDigits, append([]string{string(path)}, what...)...)
 }
 
 func occurrences(lines, run []string) (n int) {

@@ -30,6 +30,7 @@ type Finding struct {
 	Severe  bool    `json:"-"` // it blocks whenever it is open
 	Stale   bool    `json:"-"` // it is advice, and the lines that it was about have gone
 	in      Step    // the file that it applies to
+	intact  bool    // the flagged lines read as they did
 	holds   []hold  // the anchors that apply, strongest first
 	fix     *Fix    // the one that holds
 }

@@ -100,6 +100,9 @@ func (j *Judge) Retrace(q Question, f Step) {
 	if unit.From != "" {
 		j.passed[unit.Path] = append(j.passed[unit.Path], unit.Old)
 	}
+	if len(j.edge(unit).Seats) > 0 { // its findings were carried to it when it was reviewed
+		return
+	}
 	var nearest State
 	least := -1
 	for _, n := range j.seen(unit, unit, func(Cover) bool { return true }) {

@@ -57,6 +57,7 @@ type Judge struct {
 	passed       map[Path][]State
 	watched      map[string]bool
 
+	dossiers map[string]Dossier
 	edges    map[Step]Cover
 	twins    map[Step]Cover
 	reached  map[Step]map[node]Cover
@@ -84,7 +85,7 @@ func (j *Judge) Over(records Records) *Judge {
 
 // Refresh forgets what was derived from records, after more have been written.
 func (j *Judge) Refresh() {
-	j.edges, j.twins = map[Step]Cover{}, map[Step]Cover{}
+	j.dossiers, j.edges, j.twins = map[string]Dossier{}, map[Step]Cover{}, map[Step]Cover{}
 	j.reached, j.linkedOn = map[Step]map[node]Cover{}, map[node][]string{}
 }
 

@@ -36,7 +36,7 @@ func (j *Judge) Findings(q Question) []Finding {
 	byID := map[string]Finding{}
 	add := func(findings []Finding) {
 		for _, f := range findings {
-			if known, ok := byID[f.ID]; !ok || f.State == Open && known.State != Open {
+			if known, ok := byID[f.ID]; !ok || f.State == Open && (known.State != Open || f.intact && !known.intact) {
 				byID[f.ID] = f
 			}
 		}
@@ -89,8 +89,13 @@ func (j *Judge) refs(tag Tag) []string {
 }
 
 func (j *Judge) dossier(id string) Dossier {
-	d, err := j.records.Dossier(id)
-	j.keep(err)
+	d, ok := j.dossiers[id]
+	if !ok {
+		var err error
+		d, err = j.records.Dossier(id)
+		j.keep(err)
+		j.dossiers[id] = d
+	}
 	return d
 }
 
@@ -100,10 +105,11 @@ type trail struct {
 	contents map[string]bool  // blob ids that it went through
 	added    map[string][]int // its added lines, by mark
 	places   map[string]bool
+	indexed  bool // its lines and places are worth looking up
 }
 
 func (j *Judge) trail(f Step, search Search) trail {
-	t := trail{f, map[string]bool{}, map[string][]int{}, map[string]bool{}}
+	t := trail{Step: f, contents: map[string]bool{}, added: map[string][]int{}, places: map[string]bool{}}
 	flagged := j.flagged(f.Path, search) || f.From != "" && j.flagged(f.From, search)
 	states := append([]State{f.Old, f.New}, j.passed[f.Path]...)
 	for _, h := range append(slices.Clone(j.steps(f)), f) {
@@ -119,7 +125,8 @@ func (j *Judge) trail(f Step, search Search) trail {
 	if delete(t.contents, ""); j.branch().Shipped && f.Old.ID() != f.New.ID() {
 		delete(t.contents, f.Old.ID())
 	}
-	if !flagged && (search != Everywhere || f.Old != Absent) || !j.plain(f.Old) || !j.plain(f.New) {
+	t.indexed = flagged || search == Everywhere && f.Old == Absent
+	if !t.indexed && len(j.watched) == 0 || !j.plain(f.Old) || !j.plain(f.New) {
 		return t
 	}
 	marks := j.hash(f.New).marks
@@ -142,15 +149,17 @@ func (j *Judge) trail(f Step, search Search) trail {
 // recorded returns the findings in the notes that apply to one file's change.
 func (j *Judge) recorded(f Step, search Search) (findings []Finding) {
 	t := j.trail(f, search)
-	var ids []string
+	ids := slices.Collect(maps.Keys(j.watched))
 	for id := range t.contents {
 		ids = append(ids, j.refs(Tag{"blob", id})...)
 	}
-	for m := range t.added {
-		ids = append(ids, j.refs(Tag{"line", m})...)
-	}
-	for place := range t.places {
-		ids = append(ids, j.refs(Tag{"place", place})...)
+	if t.indexed {
+		for m := range t.added {
+			ids = append(ids, j.refs(Tag{"line", m})...)
+		}
+		for place := range t.places {
+			ids = append(ids, j.refs(Tag{"place", place})...)
+		}
 	}
 	for _, id := range union(ids, nil) {
 		if finding, ok := j.apply(j.dossier(id), t); ok {
@@ -174,16 +183,16 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(first(!a.Unsigned, !b.Unsigned), a.how-b.how, b.N-a.N) })
 	f := Summarize(d)
 	f.in, f.holds = t.Step, holds
-	intact := true
+	f.intact = true
 	if best := holds[0]; !best.Attached {
 		f.File = t.Path
-		f.LineStart, f.LineEnd, intact = j.locate(best.Anchor, t.New)
+		f.LineStart, f.LineEnd, f.intact = j.locate(best.Anchor, t.New)
 	}
 	if f.State == Open {
 		f.close(j.holdingFix(f))
 	}
 	// Only an open blocker haunts a place. Anything else is left behind with the lines that it was about.
-	f.Stale = !f.Severe && (!intact || holds[0].how == samePlace)
+	f.Stale = !f.Severe && (!f.intact || holds[0].how == samePlace)
 	switch {
 	case j.watched[f.ID]:
 		return f, true
@@ -193,7 +202,7 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 	return f, !f.Stale
 }
 
-// Watch keeps findings in view even if their lines have gone, so that a seat can be asked whether they are fixed.
+// Watch keeps the last round's findings in view even if their lines have gone or moved to another file.
 func (j *Judge) Watch(ids []string) {
 	for _, id := range ids {
 		j.watched[id] = true
@@ -228,17 +237,17 @@ func (j *Judge) moved(a Anchor, t trail) bool {
 	return a.State.ID() != t.New.ID() || j.blob(t.New).size > 0
 }
 
-// sameLine says whether an added line that reads like the flagged one is it. A line that is common, or was
-// flagged in a file that has since gone, must have a neighbour in common too.
+// sameLine says whether an added line that reads like the flagged one is it. Under another path it must have
+// left its own. If it is common, or has moved and was not open in the last round, it needs a neighbour in common too.
 func (j *Judge) sameLine(a Anchor, t trail, samePath bool) bool {
 	h, present := j.hash(t.New), 0
 	for _, m := range a.Lines {
 		present += min(h.count[m], 1)
 	}
 	switch {
-	case 2*present < len(a.Lines), !samePath && j.at(a.Path) != Absent:
+	case 2*present < len(a.Lines), !samePath && j.hash(j.at(a.Path)).has(a.Lines[0]):
 		return false
-	case samePath && !a.Common, len(a.Around) == 0:
+	case (samePath || j.watched[a.Finding]) && !a.Common, len(a.Around) == 0:
 		return true
 	}
 	return slices.ContainsFunc(t.added[a.Lines[0]], func(i int) bool {

@@ -39,6 +39,16 @@ type Earlier struct {
 	Reason string `json:"reason"`
 }
 
+// On returns what the answer says of one finding. If it says both, "open" stands.
+func (a Answer) On(id string) (said Earlier) {
+	for _, e := range a.Earlier {
+		if e.ID == id && said.Status != "open" {
+			said = e
+		}
+	}
+	return said
+}
+
 // ParseAnswer accepts a review only if it is whole and its receipt has every file. The error is for the seat to read.
 func ParseAnswer(text string, files []string) (a Answer, err error) {
 	if err := parse(text, &a); err != nil {

@@ -84,9 +84,9 @@ func MakeOf(ctx context.Context, w *subject.Workspace, message string, req revie
 	}
 	made.Checkpoint = &Checkpoint{n, done.ID, done.Subject()}
 	if report.Status != review.Blocked {
-		report.Next = `go on; when the work is done, git review checkpoint squash -m "..."`
+		report.Next = `go on; when the work is done, git review checkpoint squash` + w.TaskFlag() + ` -m "..."`
 	} else {
-		report.Next = "fix the blockers, stage the fix and run git review checkpoint again; if one is wrong: git review dismiss " + report.Blockers()[0].ID + ` --reason "..."`
+		report.Next = "fix the blockers, stage the fix and run git review checkpoint" + w.TaskFlag() + " again; if one is wrong: git review dismiss " + report.Blockers()[0].ID + ` --reason "..."`
 	}
 	return made, nil
 }

@@ -20,14 +20,16 @@ import (
 
 // Restored is what Restore did, or would do.
 type Restored struct {
-	V          int         `json:"v"`
-	Task       string      `json:"task"`
-	Checkpoint Checkpoint  `json:"checkpoint"`
-	Files      []gate.Path `json:"restored"`
-	Others     []gate.Path `json:"untouched"`         // changed too, and not this task's
-	Saved      string      `json:"saved,omitempty"`   // the ref that holds what was overwritten
-	Recover    string      `json:"recover,omitempty"` // the command that brings it back
-	DryRun     bool        `json:"dry_run,omitempty"`
+	V            int         `json:"v"`
+	Task         string      `json:"task"`
+	Checkpoint   Checkpoint  `json:"checkpoint"`
+	Files        []gate.Path `json:"restored"`
+	Others       []gate.Path `json:"untouched"`               // changed too, and not this task's
+	Saved        string      `json:"saved,omitempty"`         // the ref that holds what was overwritten
+	Recover      string      `json:"recover,omitempty"`       // the command that brings it back
+	RecoverIndex string      `json:"recover_index,omitempty"` // and the staged versions, where those were different
+	Reverts      []gate.Path `json:"reverts"`                 // restored files that later commits, other than the task's checkpoints, have changed
+	DryRun       bool        `json:"dry_run,omitempty"`
 }
 
 // Restore puts the files that the task's iterations reviewed, or the paths given, back as they were at checkpoint n,
@@ -48,6 +50,9 @@ func Restore(w *subject.Workspace, n int, paths []string, dryRun bool) (*Restore
 	}
 	r := &restore{Workspace: w, Restored: &Restored{V: 1, Task: l.Task, Checkpoint: l.Checkpoints[n-1], DryRun: dryRun}, head: l.head}
 	if err := r.choose(paths); err != nil {
+		return nil, err
+	}
+	if err := r.findReverts(); err != nil {
 		return nil, err
 	}
 	if dryRun || len(r.Files) == 0 {
@@ -85,7 +90,9 @@ func (r *restore) choose(paths []string) (err error) {
 	}
 	ours, err := r.reviewed()
 	if len(paths) > 0 {
-		ours, err = r.differing(disk, paths)
+		if ours, err = r.differing(disk, paths); err == nil && len(ours) == 0 {
+			err = r.known(paths)
+		}
 	}
 	r.Files, r.Others = []gate.Path{}, []gate.Path{}
 	for _, p := range slices.Sorted(maps.Keys(changed)) {
@@ -115,6 +122,36 @@ func (r *restore) differing(disk string, paths []string) (map[gate.Path]bool, er
 		}
 	}
 	return files, nil
+}
+
+// known refuses paths that match no file of the checkpoint.
+func (r *restore) known(paths []string) error {
+	empty, _ := r.Repo.EmptyTree()
+	files, err := r.Repo.Diff(empty, r.Checkpoint.Commit, paths...)
+	if err == nil && len(files) == 0 {
+		return fault.Usage.Errorf("%s matches no file, now or at checkpoint %d; check it against git status", render.Some(paths, 3), r.Checkpoint.N)
+	}
+	return err
+}
+
+// findReverts notes where going back also takes out other work, such as a merge of the base.
+func (r *restore) findReverts() error {
+	later, err := r.Repo.Log("--first-parent", r.head, "^"+r.Checkpoint.Commit)
+	if err != nil {
+		return err
+	}
+	changes, err := r.Repo.ChangesOf(slices.DeleteFunc(later, func(c git.Commit) bool {
+		task, _ := subject.CheckpointOf(c)
+		return task == r.Restored.Task
+	}))
+	touched := map[gate.Path]bool{}
+	for _, list := range changes {
+		for _, c := range list {
+			touched[gate.Path(c.Path)] = true
+		}
+	}
+	r.Reverts = slices.DeleteFunc(slices.Clone(r.Files), func(p gate.Path) bool { return !touched[p] })
+	return err
 }
 
 // reviewed returns the files of the task's recent iterations.
@@ -156,15 +193,23 @@ func (r *restore) file(p gate.Path) string {
 // save commits the index and the files on disk in the shape of a stash, under a ref of its own.
 func (r *restore) save() error {
 	var onDisk []git.Change
-	var names []string
+	var names, stagedNames []string
 	for _, p := range r.Files {
 		entry, err := r.Repo.Keep(string(p))
 		if err != nil {
 			return fault.Refused.Errorf("cannot save %s, so nothing was restored: %w", p, err)
 		}
 		onDisk = append(onDisk, git.Change{Path: string(p), Old: git.Entry{ID: r.head}, New: entry})
+		name := render.Arg(":(top,literal)" + string(p))
+		if render.Arg(string(p)) == string(p) {
+			name = ":/" + string(p)
+		}
 		if entry.ID != "" {
-			names = append(names, render.Arg(":/"+string(p)))
+			names = append(names, name)
+		}
+		committed, _ := r.Repo.Entry(r.head, string(p))
+		if staged, _ := r.Repo.Entry(r.index, string(p)); staged.ID != "" && staged != entry && staged != committed {
+			stagedNames = append(stagedNames, name)
 		}
 	}
 	tree, err := r.Repo.Build(r.index, func(index *git.Scratch) error { return index.Set(onDisk) })
@@ -182,6 +227,9 @@ func (r *restore) save() error {
 	r.Saved = "refs/git-review/saved/" + time.Now().UTC().Format("20060102-150405-") + saved[:6]
 	if r.Recover = "git restore --source=" + r.Saved + " -- " + strings.Join(names, " "); len(names) == 0 {
 		r.Recover = "git show " + r.Saved
+	}
+	if len(stagedNames) > 0 {
+		r.RecoverIndex = "git restore --staged --source=" + r.Saved + "^2 -- " + strings.Join(stagedNames, " ")
 	}
 	if existing, _ := r.Repo.Lookup(r.Saved); existing == saved {
 		return nil

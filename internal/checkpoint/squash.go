@@ -18,6 +18,7 @@ type Squashed struct {
 	Commit  string `json:"commit"` // empty if the gate refused
 	Subject string `json:"subject"`
 	Folded  int    `json:"checkpoints"`
+	Next    string `json:"-"`
 
 	Gate commitgate.Outcome `json:"-"`
 }
@@ -44,7 +45,7 @@ func Squash(ctx context.Context, w *subject.Workspace, message string, output io
 	if len(s.Files) == 0 {
 		return nil, fault.Usage.Errorf("the checkpoints cancel out, which leaves nothing to commit; take them back with git review checkpoint undo")
 	}
-	result := &Squashed{V: 1, Task: l.Task, Folded: len(commits)}
+	result := &Squashed{V: 1, Task: l.Task, Folded: len(commits), Next: "git review check" + w.TaskFlag()}
 	if commitgate.Skipping() {
 		result.Gate.Notes = []string{commitgate.Bypass(w, s.From, s.Files)}
 	} else if result.Gate, err = commitgate.Decide(s); err != nil {

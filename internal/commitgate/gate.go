@@ -64,7 +64,7 @@ func judge(ctx context.Context, w *subject.Workspace, err error, req review.Requ
 		return Outcome{}, fmt.Errorf("%w (REVIEW_SKIP=1 git commit goes past the gate)", err)
 	}
 	out, err := Decide(s)
-	if len(out.Verdict.In(gate.Missing)) == 0 || s.Settings.Gate.OnMissing != config.OnMissingReview {
+	if out.Verdict.Passed || s.Settings.Gate.OnMissing != config.OnMissingReview {
 		return out, err
 	}
 	req.Scope, req.IfNeeded = subject.Scope{Kind: subject.Staged}, true

@@ -178,9 +178,14 @@ func (r *run) describeFindings(v gate.Verdict) {
 // next returns the one thing to do now.
 func (r *run) next() string {
 	report := r.report
-	again := "run " + r.Command() + " again"
-	if r.Kind == subject.Staged {
+	again := "run " + r.Again() + " again"
+	switch {
+	case r.Kind == subject.Staged:
 		again = "stage the fix and " + again
+	case r.Kind == subject.Rev:
+		again = "stage the fix and run git review --staged" + r.TaskFlag()
+	case r.Kind == subject.Branch && !r.Dirty && r.Pull == "":
+		again = "commit the fix (git review checkpoint" + r.TaskFlag() + " reviews and commits what is staged) and " + again
 	}
 	switch blockers := report.Blockers(); {
 	case slices.ContainsFunc(blockers, func(f gate.Finding) bool { return f.Credential }):
@@ -188,25 +193,25 @@ func (r *run) next() string {
 	case len(blockers) > 0:
 		return "fix the blockers, " + again + "; if one is wrong: git review dismiss " + blockers[0].ID + ` --reason "..."`
 	case report.Status == Incomplete:
-		return "mend what failed and run " + r.Command() + " again; only what is missing will be asked"
+		return "mend what failed and run " + r.Again() + " again; only what is missing will be asked"
 	case report.Trial:
 		return "to make the lens count, commit it under .review/lenses on the base branch"
 	case r.Kind == subject.Patch:
 		return "a patch earns no coverage; once it is applied and staged, run git review --staged"
 	case !report.GatePassed && report.ChecksOnly:
-		return "for a review by models, run " + r.Command()
+		return "for a review by models, run " + r.Again()
 	case !report.GatePassed && r.uncounted != "":
-		return r.uncounted + ", and run " + r.Command() + " again"
+		return r.uncounted + ", and run " + r.Again() + " again"
 	case !report.GatePassed:
-		return "the gate needs more than these seats; run " + r.Command() + " without --role or -m"
+		return "the gate needs more than these seats; run " + r.Again() + " without --role or -m"
 	case r.Kind == subject.Staged && len(r.LeftOut) == 0:
 		return "git commit"
 	case r.Kind == subject.Staged:
-		return "review the other staged files, or commit these with git review checkpoint -- PATHS"
+		return "review the other staged files, or commit these with git review checkpoint" + r.TaskFlag() + " -- PATHS"
 	case r.Kind == subject.WorkTree || r.Dirty:
 		return "stage these files and git commit"
 	case r.Pull != "":
 		return "git review check --pr " + render.Arg(r.Pull)
 	}
-	return "git review check"
+	return "git review check" + r.TaskFlag()
 }

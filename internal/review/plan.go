@@ -57,7 +57,8 @@ func (r *run) plan(ctx context.Context) error {
 			return c.Width >= w.need.MinModels && !slices.ContainsFunc(w.roles, func(role string) bool { return !c.HasRole(role) })
 		})
 	}
-	if len(wishes) == 0 || !particular && !slices.ContainsFunc(wishes, unmet) {
+	questions := r.questions()
+	if len(questions) == 0 && (len(wishes) == 0 || !particular && !slices.ContainsFunc(wishes, unmet)) {
 		return r.Judge.Err()
 	}
 	seats, err := r.board.Deal(ctx, roles, minModels)
@@ -80,10 +81,12 @@ func (r *run) plan(ctx context.Context) error {
 				j.items = append(j.items, r.item(items, w, enough))
 			}
 		}
-		if len(j.items) > 0 {
-			r.jobs = append(r.jobs, j)
-		}
+		r.jobs = append(r.jobs, j)
 	}
+	for _, q := range questions {
+		r.put(q)
+	}
+	r.jobs = slices.DeleteFunc(r.jobs, func(j *job) bool { return len(j.items) == 0 })
 	for _, j := range r.jobs {
 		if j.brief, err = r.newBrief(j); err != nil {
 			return err
@@ -209,6 +212,11 @@ func (r *run) item(items map[gate.Step]*item, w wish, enough func(gate.Cover) bo
 	if items[step] != nil {
 		return items[step]
 	}
+	items[step] = r.newItem(step, w)
+	return items[step]
+}
+
+func (r *run) newItem(step gate.Step, w wish) *item {
 	it, context := &item{step: step, fingerprint: r.Judge.Fingerprint(step), later: step.Old != w.unit.Old, unseen: w.unseen}, firstContext
 	for _, f := range w.files {
 		it.paths = append(it.paths, f.Path)
@@ -227,6 +235,5 @@ func (r *run) item(items map[gate.Step]*item, w wish, enough func(gate.Cover) bo
 	if !r.again() {
 		it.answered, _ = r.Notes.Parts(step) // one that cannot be read is only asked again
 	}
-	items[step] = it
 	return it
 }

@@ -190,22 +190,22 @@ func (r *run) earlier(a answer) (writes []func(*notes.Batch)) {
 			fresh = append(fresh, it.step)
 		}
 	}
-	for _, e := range a.Earlier {
-		i := slices.IndexFunc(a.asked, func(f gate.Finding) bool { return f.ID == e.ID })
-		if i < 0 {
-			continue
+	for _, f := range a.asked {
+		var edits []gate.Witness
+		said := a.On(f.ID)
+		if said.Status == gate.Fixed {
+			edits = r.Judge.Witnesses(f, r.sighting, fresh)
 		}
-		f := a.asked[i]
-		if e.Status == gate.Open {
-			anchor, _ := r.Judge.Carry(f)
-			anchor.Open, anchor.Sighting = true, r.sighting
-			writes = append(writes, func(b *notes.Batch) { b.Anchor(anchor, f.Severe) })
-		} else if edits := r.Judge.Witnesses(f, r.sighting.Base, fresh); len(edits) > 0 {
+		if len(edits) > 0 {
 			fix := gate.Fix{
-				Finding: f.ID, Edits: edits, Reason: r.prose(e.Reason, maxBody),
+				Finding: f.ID, Edits: edits, Reason: r.prose(said.Reason, maxBody),
 				Source: gate.Source{Model: a.seat.Model, Role: a.seat.Role}, Tree: r.Tree, Run: r.board.Run(), Self: a.self,
 			}
 			writes = append(writes, func(b *notes.Batch) { b.Fix(fix) })
+		} else if said.Status == gate.Open || f.Blocking && !a.self {
+			anchor, _ := r.Judge.Carry(f)
+			anchor.Open, anchor.Asked, anchor.Sighting = said.Status == gate.Open, said.Status != gate.Open, r.sighting
+			writes = append(writes, func(b *notes.Batch) { b.Anchor(anchor, f.Severe) })
 		}
 	}
 	return writes

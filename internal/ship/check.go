@@ -198,23 +198,28 @@ func uncovered(v gate.Verdict) []Uncovered {
 
 // judge gives every reason against shipping, and the command that mends the first.
 func (d *Decision) judge(s *subject.Subject, req Request) {
-	review := s.Command()
-	if s.Named() {
-		review += " --task " + render.Arg(d.Task)
-	}
+	review := s.Again()
 	fail := func(mend, format string, args ...any) {
 		d.Reasons, d.Next = append(d.Reasons, fmt.Sprintf(format, args...)), cmp.Or(d.Next, mend)
 	}
 	if n := len(d.Blockers); n > 0 {
-		fail(fmt.Sprintf(`fix the blockers, then review and commit the fix (git review checkpoint does both); if one is wrong: git review dismiss %s --reason "..."`, d.Blockers[0].ID),
-			"%s", render.Count(n, "open blocker"))
+		mend := fmt.Sprintf(`fix the blockers, then review and commit the fix (git review checkpoint%s does both); if one is wrong: git review dismiss %s --reason "..."`, s.TaskFlag(), d.Blockers[0].ID)
+		now, _ := s.Sighting()
+		if _, edited := s.Judge.Unasked(d.Blockers[0], now); edited { // perhaps it is fixed, and no seat has been asked
+			mend = review
+		}
+		fail(mend, "%s", render.Count(n, "open blocker"))
 	}
 	if n := len(d.Uncovered); n > 0 {
 		fail(review+d.boardFor(req), "%s not fully reviewed", render.Count(n, "file"))
 	}
 	switch {
 	case d.Iterations == 0 && s.Named() && req.MinIter > 0:
-		fail(review, "task %s has no review%s", d.Task, nearMiss(s.Workspace, d.Task))
+		hint := nearMiss(s.Workspace, d.Task)
+		if hint != "" {
+			review = "check the task's name; if it is right, " + review
+		}
+		fail(review, "task %s has no review%s", d.Task, hint)
 	case d.Iterations < req.MinIter:
 		fail("go on with the task: each reviewed diff is one iteration", "task %s has %s, and --min-iter is %d", d.Task, render.Count(d.Iterations, "iteration"), req.MinIter)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"gitreview/gate"
@@ -188,3 +189,9 @@ func (s *Subject) Try(set lenses.Set, role string) {
 
 // PolicySource says where the policy in force was read.
 func (s *Subject) PolicySource() string { return policySource(s.Settings) }
+
+// Again returns the command line that reviews the subject under its task.
+func (s *Subject) Again() string {
+	command, paths, _ := strings.Cut(s.Command(), " -- ")
+	return strings.TrimSuffix(command+s.TaskFlag()+" -- "+paths, " -- ")
+}

@@ -14,6 +14,7 @@ import (
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/git"
+	"gitreview/internal/render"
 	"gitreview/notes"
 )
 
@@ -26,9 +27,10 @@ type Workspace struct {
 
 	Private bool // its notes decide no gate and are never shared, so they count unsigned
 
-	task   string // as the user named it
-	branch string // in place of the one that is checked out
-	refs   func() ([]git.Ref, error)
+	task    string // as the user named it
+	flagged bool   // on the command line, where the next command needs it too
+	branch  string // in place of the one that is checked out
+	refs    func() ([]git.Ref, error)
 }
 
 // Open returns the workspace around dir. An empty task leaves it to the environment or the branch.
@@ -57,6 +59,7 @@ func open(repo *git.Repo, dir, task string) (w *Workspace, err error) {
 	w = &Workspace{Dir: dir, Repo: repo, Notes: notes.Open(repo)}
 	w.Notes.SignWith(signerOf(repo))
 	w.refs = sync.OnceValues(func() ([]git.Ref, error) { return repo.Refs(refPatterns()...) })
+	w.flagged = task != ""
 	if w.task, err = TaskCode(task); err != nil {
 		return w, err
 	}
@@ -93,6 +96,14 @@ func token(name string) string {
 
 // Named says whether the user named the task.
 func (w *Workspace) Named() bool { return w.task != "" }
+
+// TaskFlag returns what a suggested command needs to stay with the task: nothing, or " --task CODE".
+func (w *Workspace) TaskFlag() string {
+	if !w.flagged {
+		return ""
+	}
+	return " --task " + render.Arg(w.task)
+}
 
 // Task returns the named task, else the branch's name, else the worktree's.
 func (w *Workspace) Task() (string, error) {

@@ -34,7 +34,7 @@ func Undone(p *render.Page, u *checkpoint.Undone) {
 func Squashed(p *render.Page, s *checkpoint.Squashed) {
 	if Gate(p, s.Gate, s.Commit == ""); s.Commit != "" {
 		p.Line("Folded %s into %s %s", render.Count(s.Folded, "checkpoint"), p.In(render.Code, "%s", render.Short(s.Commit)), s.Subject)
-		Next(p, "git review check")
+		Next(p, s.Next)
 	}
 }
 
@@ -48,6 +48,10 @@ func Restored(p *render.Page, r *checkpoint.Restored) {
 	for _, path := range r.Files {
 		p.Line("  %s", path)
 	}
+	if len(r.Reverts) > 0 {
+		p.Gap()
+		p.Prose(0, render.Warn, "", "That also takes out what later commits, such as a merge, did to "+render.Line(render.Some(r.Reverts, 5))+". Look at git diff HEAD before you commit.")
+	}
 	if len(r.Others) > 0 {
 		p.Gap()
 		p.Line("Changed too, and left alone (name them after -- to restore them):")
@@ -57,7 +61,10 @@ func Restored(p *render.Page, r *checkpoint.Restored) {
 	}
 	if more(p, len(r.Others)); r.Saved != "" {
 		p.Gap()
-		p.Line("What was overwritten is saved as %s, and its staged versions as its second parent (^2). To get it back:", r.Saved)
+		p.Line("What was overwritten is saved as %s, byte for byte. To get it back:", r.Saved)
 		p.Line("  %s", r.Recover)
+		if r.RecoverIndex != "" {
+			p.Line("  %s", r.RecoverIndex)
+		}
 	}
 }
