@@ -2,30 +2,33 @@ package forge
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/transport"
-
 	"gitreview/internal/fault"
 )
 
 // Locate returns the repository at a remote's URL. Its error never holds the URL, which may hold a password.
 func (s Sites) Locate(remote string) (Repository, error) {
-	at, err := transport.NewEndpoint(remote)
+	// go-git's parser would add thirteen packages to the start of every commit.
+	if host, path, ok := strings.Cut(remote, ":"); ok && !strings.Contains(remote, "://") && !strings.Contains(host, "/") {
+		remote = "ssh://" + host + "/" + path
+	}
+	at, err := url.Parse(remote)
 	if err != nil || at.Host == "" {
 		return Repository{}, fault.Usage.Errorf("its URL names no host; point it at the repository on GitHub or GitLab")
 	}
-	host := strings.ToLower(at.Host)
+	host := strings.ToLower(at.Hostname())
 	site, err := s.Get(cmp.Or(map[string]string{"ssh.github.com": "github.com", "www.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}[host], host))
 	if err != nil {
 		return Repository{}, err
 	}
 	path := strings.TrimSuffix(strings.Trim(at.Path, "/"), ".git")
-	if root, ok := strings.CutSuffix(site.API.Path, "api/v4/"); ok && strings.HasPrefix(at.Protocol, "http") { // GitLab may be served under a path
+	if root, ok := strings.CutSuffix(site.API.Path, "api/v4/"); ok && strings.HasPrefix(at.Scheme, "http") { // GitLab may be served under a path
 		path = strings.TrimPrefix(path, root[1:])
 	}
 	return site.Repository(path)

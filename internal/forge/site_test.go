@@ -24,6 +24,7 @@ func TestEachRemoteGetsItsOwnAPIAndTokens(t *testing.T) {
 		{"", "git@github.com:a/b.git", "a/b https://api.github.com/ GH_TOKEN GITHUB_TOKEN"},
 		{"", "ssh://git@ssh.github.com:443/a/b", "a/b https://api.github.com/ GH_TOKEN GITHUB_TOKEN"},
 		{"", "https://me:word@GitHub.com/a/.b.git/", "a/.b https://api.github.com/ GH_TOKEN GITHUB_TOKEN"},
+		{"", "git@github.com:1234/b", "1234/b https://api.github.com/ GH_TOKEN GITHUB_TOKEN"},
 		{"", "work:a/b", "a/b https://api.github.com/ GH_TOKEN GITHUB_TOKEN"},
 		{job, "https://hub.test/a/b", "a/b https://hub.test/api/v3/ GH_TOKEN GITHUB_TOKEN"},
 		{job, "https://github.com/a/b", "a/b https://api.github.com/"},
