@@ -48,7 +48,7 @@ const fixerRole = "fixer"
 
 // seatFixer returns a board on which the fixer sits alone, so that it has a seat's logins, limits and transcripts.
 func (l *loop) seatFixer(ctx context.Context, w *subject.Workspace) (*board.Board, *board.Model, error) {
-	b, err := board.New(board.Options{User: w.User, Models: []string{l.Fixer}, Effort: l.Review.Effort, Task: l.Result.Task, Events: l.Review.Events, Mask: checks.Mask})
+	b, err := board.New(board.Options{User: w.User, Models: []string{l.Fixer}, Effort: l.Review.Effort, Task: l.Result.Task, Events: l.events(), Mask: checks.Mask})
 	if err != nil {
 		return nil, nil, fmt.Errorf("--fixer: %w", err)
 	}

@@ -39,6 +39,7 @@ type loop struct {
 	Request
 	*Result
 	budget int64
+	boards int // how many there have been
 
 	trees    []string   // every content so far, kept or not
 	history  [][]string // the blockers after each review
@@ -145,6 +146,7 @@ func reviewBranch(ctx context.Context, w *subject.Workspace, req review.Request)
 // review runs one review within the budget, and takes in its blockers if it counts.
 func (l *loop) review(w *subject.Workspace, run func(review.Request) (*checkpoint.Made, error)) (*checkpoint.Made, error) {
 	req, short := l.Review, false
+	req.Events = l.events()
 	req.Confirm = func(int64) bool { short = true; return false }
 	if len(l.Rounds) > 0 {
 		req.Scope.Paths, req.Fresh, req.PreCommit = nil, false, false
@@ -183,6 +185,23 @@ func (l *loop) mayGoOn() error {
 func (l *loop) overBudget() error {
 	return stopped(OverBudget, "the loop has spent about %d input tokens, and its next call would pass max_tokens (%d); run it again, or raise that in your config.toml", l.Tokens, l.budget)
 }
+
+// events returns the receiver of one board's news. Each board numbers its chairs from 1, and one display shows them all.
+func (l *loop) events() func(board.Event) {
+	if l.Review.Events == nil {
+		return nil
+	}
+	offset := l.boards * chairsApart
+	l.boards++
+	return func(e board.Event) {
+		if e.Chair > 0 {
+			e.Chair += offset
+		}
+		l.Review.Events(e)
+	}
+}
+
+const chairsApart = 1 << 16
 
 func (l *loop) notice(format string, args ...any) {
 	if l.Review.Events != nil {
