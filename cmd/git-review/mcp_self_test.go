@@ -30,7 +30,7 @@ func TestMCPSelfReviewOnlyRaises(t *testing.T) {
 	c.says("5 +wrong index")
 	id := `{"review":` + h.Get("review").Raw + ","
 	twin := `{"review":` + c.call("begin_review", `{"role":"security"}`, "done").Get("review").Raw + ","
-	c.call("begin_review", `{"role":"secuirty"}`, "invalid")
+	c.call("begin_review", `{"role":"no-such-role"}`, "invalid")
 
 	c.call("report_finding", id+strings.Replace(claim, "0.9", "9", 1)+`,"evidence":"x"}`, "invalid")
 	c.call("report_finding", id+claim+`,"evidence":"made up"}`, "done", "grounded", "false")

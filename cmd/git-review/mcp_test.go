@@ -56,14 +56,13 @@ func connect(t *testing.T, policy string) *client {
 }
 
 // sh runs a shell line, in the repository once there is one.
-func (c *client) sh(line string) string {
+func (c *client) sh(line string) {
 	c.t.Helper()
 	var out strings.Builder
 	command := proc.Command{Argv: []string{"sh", "-ec", "! test -d r || cd r; " + line}, Dir: c.env.WorkDir, Env: c.env.Vars, Stdout: &out, Stderr: &out}
 	if err := proc.Run(c.t.Context(), command); err != nil {
 		c.t.Fatalf("%s: %v\n%s", line, err, &out)
 	}
-	return out.String()
 }
 
 // stage stages f with one line replaced.
