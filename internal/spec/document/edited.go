@@ -1,0 +1,91 @@
+package document
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+const (
+	seedBytes  = 8
+	mostSeeds  = 48
+	mostTries  = 6
+	leastAlike = 0.6 // the share of a passage that an edit must leave
+)
+
+// edited returns the passages that read nearly, but not exactly, as an anchor's quote does.
+func (d *Document) edited(a Anchor) (places []Place) {
+	pattern := a.Before + a.Quote + a.After
+	slack := contextBytes/2 + len(a.Quote)/2
+	for _, start := range d.likely(pattern, slack, a.Offset) {
+		from, to := d.boundary(start-slack), d.boundary(start+len(pattern)+slack)
+		s, kept := follow(pattern, d.Text[from:to], Span{len(a.Before), len(a.Before) + len(a.Quote)})
+		s = d.trim(Span{from + s.Start, from + s.End})
+		if alike := 2 * float64(kept) / float64(len(a.Quote)+s.End-s.Start); alike >= leastAlike && d.Text[s.Start:s.End] != a.Quote {
+			places = append(places, Place{s, d.fit(a, s)})
+		}
+	}
+	return places
+}
+
+// likely returns the offsets where most pieces of a pattern agree that it starts, at least apart from each other.
+func (d *Document) likely(pattern string, apart, near int) (starts []int) {
+	votes := map[int]float64{}
+	for i := 0; i+seedBytes <= len(pattern); i += max(seedBytes/2, len(pattern)/mostSeeds) {
+		seed := pattern[i : i+seedBytes]
+		if strings.Count(d.Text, seed) > mostCopies { // it says nothing of where
+			continue
+		}
+		copies := d.copies(seed)
+		for _, s := range copies {
+			votes[s.Start-i] += 1 / float64(len(copies))
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(votes), func(x, y int) int {
+		return cmp.Or(cmp.Compare(votes[y], votes[x]), abs(x-near)-abs(y-near), x-y)
+	})
+	for _, start := range ranked {
+		if len(starts) < mostTries && !slices.ContainsFunc(starts, func(s int) bool { return abs(s-start) < apart/2 }) {
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}
+
+// follow returns what became of a span of one text in another, and how many of its bytes are unchanged.
+func follow(was, is string, s Span) (now Span, kept int) {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 250 * time.Millisecond
+	var i, j int     // in was and in is
+	var changed Span // the old text that the last deletion took
+	take := func(start, end int) {
+		if now == (Span{}) {
+			now.Start = start
+		}
+		now.End = end
+	}
+	for _, piece := range differ.DiffCleanupSemantic(differ.DiffMain(was, is, false)) {
+		n := len(piece.Text)
+		switch piece.Type {
+		case diffmatchpatch.DiffEqual:
+			if from, to := max(i, s.Start), min(i+n, s.End); from < to {
+				take(j+from-i, j+to-i)
+				kept += to - from
+			}
+			i, j, changed = i+n, j+n, Span{}
+		case diffmatchpatch.DiffDelete:
+			i, changed = i+n, Span{i, i + n}
+		case diffmatchpatch.DiffInsert:
+			// What replaces the span's first or last words belongs to it, unless that is the margin of the text.
+			if changed.End > changed.Start && changed.Start >= s.Start && changed.End <= s.End && n <= 2*(changed.End-changed.Start)+seedBytes {
+				take(j, j+n)
+			}
+			j += n
+		}
+	}
+	return now, kept
+}
