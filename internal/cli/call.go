@@ -63,8 +63,8 @@ func (c *call) begin() (err error) {
 	}
 	// The file is emptied first, so that an earlier pass cannot be taken for this run's result.
 	if name := c.flags.String("output"); name != "" {
-		if flag := c.readsFrom(name); flag != "" {
-			return fault.Usage.Errorf("-o would overwrite %s, which --%s reads; give -o another file", name, flag)
+		if reader := c.readsFrom(name); reader != "" {
+			return fault.Usage.Errorf("-o would overwrite %s, which %s reads; give -o another file", name, reader)
 		}
 		if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
 			c.file, err = os.Create(name)
@@ -83,18 +83,23 @@ func (c *call) begin() (err error) {
 	return c.checkFormat()
 }
 
-// readsFrom returns the flag, if any, that names a file as this run's input.
+// readsFrom returns the flag or command, if any, that names a file as this run's input.
 func (c *call) readsFrom(name string) string {
 	target, absent := os.Stat(name)
 	if absent != nil {
 		return ""
 	}
+	isTarget := func(input string) bool {
+		info, err := os.Stat(input)
+		return err == nil && os.SameFile(info, target)
+	}
 	for _, flag := range []string{"file", "patch", "lens", "visual"} {
-		for _, input := range append([]string{c.flags.String(flag)}, c.flags.StringSlice(flag)...) {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-				return flag
-			}
+		if isTarget(c.flags.String(flag)) || slices.ContainsFunc(c.flags.StringSlice(flag), isTarget) {
+			return "--" + flag
 		}
+	}
+	if strings.Contains(c.flags.Command.ArgsUsage, "FILE") && slices.ContainsFunc(c.flags.Args().Slice(), isTarget) {
+		return spelled(c.line.names)
 	}
 	return ""
 }
@@ -169,12 +174,18 @@ func (c *call) emit(result any, text func(*render.Page)) error {
 			return page.String()
 		})
 	}
+	if render.IsTerminal(c.Stdout) {
+		return c.printJSON(result, "  ")
+	}
+	return c.printJSON(result, "")
+}
+
+// printJSON prints a result as JSON: on one line, unless it is given an indent.
+func (c *call) printJSON(result any, indent string) error {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	if render.IsTerminal(c.Stdout) {
-		encoder.SetIndent("", "  ")
-	}
+	encoder.SetIndent("", indent)
 	if err := encoder.Encode(result); err != nil {
 		return err
 	}
