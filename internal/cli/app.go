@@ -43,6 +43,9 @@ func commands() []*command {
 		planCommand(),
 		sessionsCommand(),
 
+		// Review a spec.
+		specCommand(),
+
 		// Look up and decide.
 		statusCommand(),
 		showCommand(),
