@@ -36,8 +36,8 @@ func Hook(ctx context.Context, req share.Request, input string) (out Outcome, er
 		input = "- " + cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH")) + " " + branch + " -"
 	}
 	w, err := subject.OpenInHook(".")
-	defer w.Close()
 	if err == nil {
+		defer w.Close()
 		err = out.decide(ctx, w, req, input)
 	}
 	switch {

@@ -182,9 +182,9 @@ func TestListsArePagedAnew(t *testing.T) {
 
 // BenchmarkSync times a sync with nothing to do, one that pushes a review, one that fetches it, and a clone's first.
 func BenchmarkSync(b *testing.B) {
-	for _, size := range []int{10, 10000} {
+	for _, size := range []int{10, 2000} {
 		m, done := newTeam(b), 0
-		for batch := range slices.Chunk(names("old", size), max(size/100, 1)) {
+		for batch := range slices.Chunk(names("old", size), max(size/20, 1)) {
 			for i := range batch {
 				batch[i] = fmt.Sprint("d", done, "/", batch[i])
 			}
