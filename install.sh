@@ -100,7 +100,7 @@ fi
 		sed -nE 's,/*$,,; s,\.git$,,; s,^([a-z+]+://)?([^/]*@)?github\.com[:/]([A-Za-z0-9_-]+/[A-Za-z0-9_.-]+)$,\3,p')
 	[ -z "$from" ] || from=$from@$(git --git-dir=.git rev-parse HEAD)
 	echo "Building git-review $version" >&2
-	CGO_ENABLED=0 GOOS='' GOARCH='' GOWORK=off go build -trimpath -buildvcs=false -ldflags "-s -w -X main.version=$version -X main.source=$from" \
+	CGO_ENABLED=0 GOOS='' GOARCH='' GOWORK=off go build -tags urfave_cli_no_docs -trimpath -buildvcs=false -ldflags "-s -w -X main.version=$version -X main.source=$from" \
 		-o "$stage/$name" ./cmd/git-review || fail 'the build failed, and nothing was installed; see the messages above'
 )
 installed=$("$stage/$name" --version) || fail "the new program does not run from $bin; set PREFIX to another directory"

@@ -118,6 +118,7 @@ func (a *App) dispatch(c *call) error {
 		return err
 	}
 	c.line, c.paths = line, line.paths
+	cli.FlagStringer = flagHelp
 	top := c.build(root)
 	app := &cli.App{
 		Name: "git review", HelpName: "git review", Usage: root.summary, UsageText: root.args, Description: root.about,

@@ -107,7 +107,9 @@ func Load() (*User, error) {
 	if u.Source, err = decode(path, data, u); err != nil {
 		return nil, err
 	}
-	u.Policy.Source = u.Source
+	if slices.ContainsFunc(u.Source.keys, ofPolicy) {
+		u.Policy.Source = u.Source
+	}
 	if err := errors.Join(u.validate(), u.Policy.validate()); err != nil {
 		return nil, fault.Usage.Errorf("%s: %w", path, err)
 	}

@@ -17,10 +17,12 @@ type Setting struct {
 
 // Settings lists the user's values, then those of the policy in force.
 func (u *User) Settings(policy Policy) []Setting {
-	own := slices.DeleteFunc(flatten("", reflect.ValueOf(*u), u.Source.Of), func(s Setting) bool {
-		return strings.HasPrefix(s.Key, "gate.") || strings.HasPrefix(s.Key, "review.")
-	})
+	own := slices.DeleteFunc(flatten("", reflect.ValueOf(*u), u.Source.Of), func(s Setting) bool { return ofPolicy(s.Key) })
 	return append(own, flatten("", reflect.ValueOf(policy), policy.Source.Of)...)
+}
+
+func ofPolicy(key string) bool {
+	return strings.HasPrefix(key, "gate.") || strings.HasPrefix(key, "review.")
 }
 
 func flatten(key string, v reflect.Value, source func(string) string) (list []Setting) {

@@ -90,7 +90,8 @@ func (r *Repo) Keep(path string) (Entry, error) {
 		}
 		return Entry{}, nil
 	}
-	entry, content := Entry{Mode: ModeFile}, io.Reader(nil)
+	entry := Entry{Mode: ModeFile}
+	var content io.Reader
 	switch {
 	case info.Mode()&os.ModeSymlink != 0:
 		target, err := os.Readlink(file)

@@ -58,7 +58,7 @@ func setUp() {
 	bin := filepath.Join(scratch, "bin")
 	check(os.Mkdir(bin, 0o755))
 	if *binary == "" {
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(bin, "git-review"), "./cmd/git-review")
+		build := exec.Command("go", "build", "-tags=urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(bin, "git-review"), "./cmd/git-review")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		check(build.Run())
 	} else {
