@@ -20,6 +20,24 @@ func (j *Judge) builtIn(c *Change, f Step, wanted bool) (findings []Finding) {
 	return findings
 }
 
+// Buried returns the credentials that an earlier commit's files added, that no one dismissed, and that the judged
+// tree no longer has there.
+func (j *Judge) Buried(files []Step) (findings []Finding) {
+	for _, f := range files {
+		now := j.at(f.Path)
+		if now == f.New {
+			continue
+		}
+		for _, h := range j.check(f) {
+			found := Summarize(Dossier{Raises: []Raise{h.Raise}, Decisions: j.dossier(h.Finding).Decisions})
+			if h.credential && found.Blocking && h.LineStart > 0 && !j.hash(now).has(j.hash(f.New).marks[h.LineStart-1]) {
+				findings = append(findings, found)
+			}
+		}
+	}
+	return findings
+}
+
 type hit struct {
 	Raise
 	credential bool

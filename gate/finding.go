@@ -139,14 +139,15 @@ func first(a, b bool) int {
 	return 1
 }
 
+// models counts those that raised a finding. A guess does not second another model.
 func (d Dossier) models(among func(Raise) bool) int {
 	var ids []string
 	for _, r := range d.Raises {
-		if among(r) {
+		if among(r) && r.Confidence >= Confident {
 			ids = append(ids, r.ModelID)
 		}
 	}
-	return len(union(ids, nil))
+	return max(len(union(ids, nil)), 1)
 }
 
 func (d Dossier) superseded() map[string]bool {

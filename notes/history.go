@@ -25,6 +25,7 @@ type Iteration struct {
 	Roles  []string `json:"roles"`
 	Models []string `json:"models"`
 	Prompt string   `json:"prompt,omitempty"`
+	Intent string   `json:"intent,omitempty"` // a hash of the task's text, as the intent role was last given it
 
 	Blockers int      `json:"blockers"`
 	Open     []string `json:"open"` // ids of findings

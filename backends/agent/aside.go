@@ -89,7 +89,7 @@ var signedOut = pattern(`"loggedin": ?false`)
 
 // env is a seat's environment with no well-known key but those named, here or by the user.
 func (c *cli) env(dir string, keys []string) []string {
-	env := withKeys(proc.SeatEnv(dir), slices.Concat(keys, c.provider.KeyEnv))
+	env := withKeys(proc.SeatEnv(dir), c.provider.OtherKeys, slices.Concat(keys, c.provider.KeyEnv))
 	env = proc.Set(env, append([]string{"NO_COLOR=1"}, c.vars...)...)
 	if c.provider.Account != "" {
 		env = proc.Set(env, c.accountVar+"="+c.home())

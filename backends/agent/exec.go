@@ -80,7 +80,7 @@ func (c command) Ask(ctx context.Context, req backends.Request) (backends.Answer
 }
 
 func (c command) env(dir string) []string {
-	env := withKeys(proc.SeatEnv(dir), c.KeyEnv)
+	env := withKeys(proc.SeatEnv(dir), c.OtherKeys, c.KeyEnv)
 	if c.Key != "" && len(c.KeyEnv) > 0 {
 		env = proc.Set(env, c.KeyEnv[0]+"="+c.Key)
 	}

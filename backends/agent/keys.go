@@ -59,8 +59,8 @@ func keysOf(name string) []string {
 func allKeys() []string { return keysWhere(func(_, _ string) bool { return true }) }
 
 // withKeys removes every well-known key from env, but for those named.
-func withKeys(env, keep []string) []string {
-	return proc.Unset(env, keysWhere(func(_, key string) bool { return !slices.Contains(keep, key) })...)
+func withKeys(env, others, keep []string) []string {
+	return proc.Unset(env, slices.DeleteFunc(append(allKeys(), others...), func(key string) bool { return slices.Contains(keep, key) })...)
 }
 
 // secrets are the keys that a child holds, and so might print.

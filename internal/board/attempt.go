@@ -74,6 +74,7 @@ func (c *Chair) call(ctx context.Context, backend backends.Backend, req backends
 
 	answer, err := backend.Ask(ctx, req)
 	if err == nil { // paid for, so it is kept even if the run is ending
+		answer.Text = c.board.hideKeys(answer.Text)
 		return answer, nil
 	}
 	if ctx.Err() != nil {

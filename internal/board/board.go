@@ -38,7 +38,8 @@ type Board struct {
 	opts      Options
 	run       string
 	providers []*provider
-	named     []*Model // -m, else the user's models
+	hideKeys  func(string) string // every provider's, whoever repeats it
+	named     []*Model            // -m, else the user's models
 	pins      []pin
 	preset    preset
 	efforts   map[string]string // --effort by provider; "" for all of them
@@ -100,7 +101,7 @@ const BytesPerToken = 3
 func Tokens(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }
 
 func (b *Board) mask(text string) string {
-	if b.opts.Mask == nil {
+	if text = b.hideKeys(text); b.opts.Mask == nil {
 		return text
 	}
 	return b.opts.Mask("", text)

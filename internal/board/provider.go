@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,7 +65,18 @@ func (b *Board) readProviders() error {
 		}
 		p.disabled = true
 	}
+	var keyEnv, hidden []string
 	for _, p := range b.providers {
+		keyEnv = append(keyEnv, p.KeyEnv...)
+	}
+	for _, name := range keyEnv {
+		if key := os.Getenv(name); len(key) >= 12 { // a placeholder such as "none" would blank out ordinary words
+			hidden = append(hidden, key, "[key]")
+		}
+	}
+	b.hideKeys = strings.NewReplacer(hidden...).Replace
+	for _, p := range b.providers {
+		p.OtherKeys = keyEnv
 		p.slots = newSlots(p.Name, cmp.Or(p.table.MaxParallel, defaultParallel))
 	}
 	return nil

@@ -193,6 +193,9 @@ func (c *call) review(scope subject.Scope, req review.Request) error {
 // conclude prints a result that holds a report, with a closing line if there is one, and returns the outcome.
 func (c *call) conclude(report *review.Report, bar review.Bar, result any, closing string) error {
 	outcome := report.Err(bar)
+	if report.BelowBar = outcome != nil && report.Status == review.Pass; report.BelowBar {
+		report.Next = "mend or dismiss the advice, and run the same command again; the gate itself does not ask for that"
+	}
 	c.trim(report)
 	text := func(p *render.Page) {
 		if view.Review(p, report, c.flags.Bool("all")); closing != "" {
@@ -202,11 +205,8 @@ func (c *call) conclude(report *review.Report, bar review.Bar, result any, closi
 	if err := c.emitAs(format.OfReview(report), result, text); err != nil {
 		return err
 	}
-	switch {
-	case outcome != nil && report.Status == review.Incomplete && (c.wantsJSON() || c.wantsFormat()):
+	if outcome != nil && report.Status == review.Incomplete && (c.wantsJSON() || c.wantsFormat()) {
 		return fmt.Errorf("%s%w", report.Errors[0], outcome)
-	case outcome != nil && report.Status == review.Pass:
-		return fmt.Errorf("there is no blocker, but the result is under the bar of --fail-on or --fail-below%w", outcome)
 	}
 	return outcome
 }

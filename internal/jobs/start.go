@@ -156,6 +156,7 @@ func Enter() (finish func(code int), err error) {
 		return func(int) {}, fmt.Errorf("enter job %s: %w", j.ID, err)
 	}
 	self = j
+	_ = os.Remove(j.path(stdinFile)) // it is open already, and a patch may hold what is masked everywhere else
 	return func(code int) {
 		_ = j.write(exitFile, fmt.Sprintln(code)) // without it the job has died, which is no pass
 		_ = lock.Unlock()

@@ -84,7 +84,10 @@ func (r *run) collect(ctx context.Context) (failure error) {
 		}
 	}
 	var due <-chan time.Time
-	for seats, validators := len(r.jobs), 0; seats+validators > 0; {
+	if len(r.ledger.candidates) > 0 {
+		due = time.After(0)
+	}
+	for seats, validators := len(r.jobs), 0; seats+validators > 0 || due != nil && failure == nil; {
 		validate := false
 		select {
 		case a := <-answers:
@@ -97,6 +100,8 @@ func (r *run) collect(ctx context.Context) (failure error) {
 				keep(r.landOpinion(e.opinion, e.err))
 			} else if seats--; e.err != nil {
 				r.report.Errors = distinct(append(r.report.Errors, e.err.Error()))
+			} else {
+				e.job.filled = true
 			}
 		}
 		if (validate || seats == 0) && failure == nil {

@@ -49,7 +49,7 @@ func (r *run) record(b *notes.Batch) {
 	it := notes.Iteration{
 		Task: report.Task, Diff: report.Diff, Scope: r.Kind, Branch: r.branch.Name, Base: r.From, Tree: r.Tree, Files: len(r.Files),
 		Time: time.Now().UTC().Format(notes.TimeFormat), Status: report.Status, Rating: report.Rating, Roles: report.Roles, Models: report.Models,
-		Prompt: r.recordedPrompt(), Blockers: len(report.Blockers()), Open: []string{}, New: []string{}, Fixed: report.Fixed,
+		Prompt: r.recordedPrompt(), Intent: r.intentHash(), Blockers: len(report.Blockers()), Open: []string{}, New: []string{}, Fixed: report.Fixed,
 		Runs: []string{}, Seats: []notes.SeatUse{},
 	}
 	for _, f := range report.Findings {
@@ -113,7 +113,7 @@ func (r *run) describeFiles(v gate.Verdict) {
 			key := shownTo{it.step, j.Role}
 			wanted[key]++
 			for _, p := range it.paths {
-				if r.credited[key] < wanted[key] {
+				if r.credited[key] < wanted[key] && !j.filled {
 					sent[p] = gate.Missing
 				} else if sent[p] == "" {
 					sent[p] = Reviewed
@@ -192,8 +192,10 @@ func (r *run) next() string {
 		return "remove the credential and " + again + "; if it is not one: git review dismiss " + blockers[0].ID + ` --reason "..."`
 	case len(blockers) > 0:
 		return "fix the blockers, " + again + "; if one is wrong: git review dismiss " + blockers[0].ID + ` --reason "..."`
+	case report.Status == Incomplete && r.again():
+		return "mend what failed and run the same command again"
 	case report.Status == Incomplete:
-		return "mend what failed and run " + r.Again() + " again; only what is missing will be asked"
+		return "mend what failed and run the same command again; only what is missing will be asked"
 	case report.Trial:
 		return "to make the lens count, commit it under .review/lenses on the base branch"
 	case r.Kind == subject.Patch:

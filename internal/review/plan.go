@@ -18,8 +18,10 @@ import (
 // job is what one seat has yet to see.
 type job struct {
 	board.Seat
-	items []*item
-	brief *brief
+	items  []*item
+	brief  *brief
+	filled bool
+	known  map[*item][]string // the models that have seen each item in this role, or sit in it too
 }
 
 // item is one step, ready to be shown. Seats that need the same step share it.
@@ -51,7 +53,7 @@ func (r *run) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	particular := len(r.req.Models) > 0 || slices.ContainsFunc(roles, func(role string) bool { return r.board.ModelsPerRole(role) > 1 })
+	particular := len(r.req.Models) > 0 || r.newIntent() || slices.ContainsFunc(roles, func(role string) bool { return r.board.ModelsPerRole(role) > 1 })
 	unmet := func(w wish) bool {
 		return r.wants(w, func(c gate.Cover) bool {
 			return c.Width >= w.need.MinModels && !slices.ContainsFunc(w.roles, func(role string) bool { return !c.HasRole(role) })
@@ -74,11 +76,12 @@ func (r *run) plan(ctx context.Context) error {
 	items, rank := map[gate.Step]*item{}, map[string]int{}
 	for _, seat := range seats {
 		rank[seat.Role]++
-		j := &job{Seat: seat}
+		j := &job{Seat: seat, known: map[*item][]string{}}
 		for _, w := range wishes {
 			enough := r.enoughFor(seat, rank[seat.Role], w.need)
 			if slices.Contains(w.roles, seat.Role) && r.wants(w, enough) {
-				j.items = append(j.items, r.item(items, w, enough))
+				it := r.item(items, w, enough)
+				j.items, j.known[it] = append(j.items, it), r.knownTo(w, seat, seats)
 			}
 		}
 		r.jobs = append(r.jobs, j)
@@ -137,8 +140,8 @@ func (r *run) wishes() (wishes []wish, roles []string, minModels int, err error)
 		r.partial = true
 	}
 	if len(withheld) > 0 {
-		r.report.Errors = append(r.report.Errors, render.Some(withheld, 3)+" was not sent: a never_send pattern matches it, but not one of the policy in force ("+
-			r.PolicySource()+"), which still wants it reviewed; land that pattern first, or leave the file out")
+		r.report.Errors = append(r.report.Errors, render.Some(withheld, 3)+" was not sent: never_send covers it, or where it was moved from, but the policy in force ("+
+			r.PolicySource()+") still wants it reviewed; land a never_send pattern for it first, or leave the file out")
 	}
 	return wishes, roles, minModels, nil
 }
@@ -175,6 +178,9 @@ func (r *run) enoughModels(seats []board.Seat, wishes []wish) error {
 
 // enoughFor returns the test of whether a seat, the nth in its role, has nothing to add to a cover.
 func (r *run) enoughFor(seat board.Seat, nth int, need gate.Need) func(gate.Cover) bool {
+	if seat.Role == lenses.Intent && r.newIntent() {
+		return func(gate.Cover) bool { return false }
+	}
 	return func(c gate.Cover) bool {
 		inRole := 0
 		for _, s := range c.Seats {
@@ -188,6 +194,34 @@ func (r *run) enoughFor(seat board.Seat, nth int, need gate.Need) func(gate.Cove
 		counted := named || c.Width >= need.MinModels || c.Has(func(s gate.Seat) bool { return s.ModelID == seat.Model.ID })
 		return inRole >= min(nth, r.board.ModelsPerRole(seat.Role)) && counted && (named || len(r.req.Models) == 0)
 	}
+}
+
+// knownTo returns the other models that have given, or are about to give, a seat's role its answer on a file.
+func (r *run) knownTo(w wish, seat board.Seat, seats []board.Seat) (models []string) {
+	for _, other := range seats {
+		if other.Role == seat.Role && other.Model != seat.Model {
+			models = append(models, other.Model.Name)
+		}
+	}
+	if r.again() || seat.Role == lenses.Intent && r.newIntent() {
+		return models
+	}
+	for _, s := range r.Judge.Cover(r.Question, w.files[0], func(gate.Cover) bool { return false }).Seats {
+		if s.Role == seat.Role && s.Model != seat.Model.Name {
+			models = append(models, s.Model)
+		}
+	}
+	return models
+}
+
+// newIntent says whether the intent role sits, and is given another task than it judged by last time.
+func (r *run) newIntent() bool { return r.intentHash() != r.previous.Intent }
+
+func (r *run) intentHash() string {
+	if r.req.Intent == "" || !slices.Contains(r.roles, lenses.Intent) {
+		return r.previous.Intent
+	}
+	return gate.Digest(16, r.req.Intent)
 }
 
 // again says whether the user wants seats asked whatever they have seen.

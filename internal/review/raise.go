@@ -17,7 +17,8 @@ import (
 type ledger struct {
 	before     map[string]gate.Finding
 	wordings   map[gate.Path][]wording
-	raised     map[string]gate.Step // by this run, with the file that each is about
+	raised     map[string]bool      // by this run
+	about      map[string]gate.Step // the file of each candidate
 	shown      map[string][]*item   // what the seat that raised each was shown
 	candidates []string             // not yet considered for validation
 }
@@ -28,7 +29,7 @@ type wording struct {
 }
 
 func newLedger(findings []gate.Finding) *ledger {
-	l := &ledger{before: map[string]gate.Finding{}, wordings: map[gate.Path][]wording{}, raised: map[string]gate.Step{}, shown: map[string][]*item{}}
+	l := &ledger{before: map[string]gate.Finding{}, wordings: map[gate.Path][]wording{}, raised: map[string]bool{}, about: map[string]gate.Step{}, shown: map[string][]*item{}}
 	for _, f := range findings {
 		if l.before[f.ID] = f; f.Automatic() {
 			continue
@@ -132,9 +133,12 @@ func (r *run) raise(a answer, c lenses.Claimed) (func(*notes.Batch), error) {
 	if _, again := r.ledger.raised[raise.Finding]; !again || raise.Severe() {
 		r.ledger.candidates = append(r.ledger.candidates, raise.Finding)
 	}
-	r.ledger.raised[raise.Finding], r.ledger.shown[raise.Finding] = g.file, a.items
+	r.ledger.raised[raise.Finding], r.ledger.about[raise.Finding], r.ledger.shown[raise.Finding] = true, g.file, a.items
 	return func(b *notes.Batch) {
 		b.Raise(raise, r.manifest)
+		if raise.Unproven && r.req.Validate == "none" { // so that no later run takes a confirmation to be owed
+			b.Validation(gate.Validation{Finding: raise.Finding, Reason: "not asked, by --validate none", Model: raise.Model, Run: raise.Run})
+		}
 		for _, anchor := range anchors {
 			b.Anchor(anchor, raise.Severe() || earlier.Severe)
 		}

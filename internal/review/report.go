@@ -32,6 +32,7 @@ type Report struct {
 	Tree       string       `json:"tree"`
 	Covered    bool         `json:"covered"` // every file has been seen as the policy needs
 	GatePassed bool         `json:"gate_passed"`
+	BelowBar   bool         `json:"below_bar,omitempty"`   // no blocker, but --fail-on or --fail-below fails it
 	ChecksOnly bool         `json:"checks_only,omitempty"` // no model looked
 	Trial      bool         `json:"trial,omitempty"`       // of a lens; nothing was recorded
 	LeftOut    []gate.Path  `json:"left_out,omitempty"`

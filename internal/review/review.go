@@ -131,7 +131,10 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 	case req.DryRun:
 		return r.dryRun()
 	}
-	if len(r.jobs) > 0 {
+	if err := r.owed(ctx); err != nil {
+		return nil, err
+	}
+	if len(r.jobs)+len(r.ledger.candidates) > 0 {
 		if err := r.ask(ctx); err != nil {
 			return nil, err
 		}

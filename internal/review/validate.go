@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,9 @@ func (r *run) opinions() (opinions []*opinion, err error) {
 func (r *run) doubtful(d gate.Dossier) (raise gate.Raise, ok bool) {
 	f, own := gate.Summarize(d), d
 	own.Raises = slices.DeleteFunc(slices.Clone(d.Raises), func(x gate.Raise) bool { return x.Run != r.board.Run() })
+	if len(own.Raises) == 0 {
+		return unconfirmed(d)
+	}
 	own.Decisions = nil
 	now := gate.Summarize(own)
 	raise = own.Raises[slices.IndexFunc(own.Raises, func(x gate.Raise) bool { return x.Claim == now.Claim })]
@@ -70,6 +74,32 @@ func (r *run) doubtful(d gate.Dossier) (raise gate.Raise, ok bool) {
 		return raise, false
 	}
 	return raise, severe || r.req.Validate == "all" && !applied
+}
+
+// unconfirmed returns a raise that would block if a second opinion confirmed it, and has never had one.
+func unconfirmed(d gate.Dossier) (gate.Raise, bool) {
+	i := slices.IndexFunc(d.Raises, func(r gate.Raise) bool { return r.Severe() && r.Unproven })
+	if i < 0 || len(d.Validations) > 0 {
+		return gate.Raise{}, false
+	}
+	return d.Raises[i], true
+}
+
+// owed makes candidates of the findings whose confirmation an earlier run did not get to.
+func (r *run) owed(ctx context.Context) (err error) {
+	for _, f := range r.before.Findings {
+		_, inScope := r.Question.Change.File(f.AppliesTo())
+		if _, ok := unconfirmed(f.Dossier); !ok || !inScope || f.State != gate.Open || f.Severe || f.Stale || r.req.Validate == "none" || r.withholds(f.File) {
+			continue
+		}
+		if models, _ := r.board.Models(ctx); len(models) > 0 {
+			r.ledger.candidates = append(r.ledger.candidates, f.ID)
+			if r.ledger.about[f.ID], err = r.fileStep(f.AppliesTo()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // identities returns every name that the board may know a raise's model by.
@@ -89,7 +119,7 @@ func (r *run) candidate(raise gate.Raise) lenses.Finding {
 		ID: raise.Finding, Where: render.Line(raise.Where()), Priority: raise.Priority, Title: render.Line(raise.Title),
 		Text: raise.Body, Evidence: raise.Evidence, Unproven: raise.Unproven,
 	}
-	f := r.ledger.raised[raise.Finding]
+	f := r.ledger.about[raise.Finding]
 	section := lenses.NewSection(r.Judge, f, validatorContext, func(start, end int) bool {
 		return raise.LineStart == 0 || end == 0 || start <= raise.LineEnd && raise.LineStart <= end
 	})
@@ -153,6 +183,9 @@ func (o *opinion) work(ctx context.Context, chair *board.Chair) error {
 
 // landOpinion writes the results. A validation that failed leaves its findings as they were raised.
 func (r *run) landOpinion(o *opinion, failure error) error {
+	if _, modelsFailed := errors.AsType[*board.Unfilled](failure); failure != nil && !modelsFailed { // out of time or budget
+		r.report.Errors = distinct(append(r.report.Errors, failure.Error()))
+	}
 	if failure != nil {
 		r.notice("no second opinion on " + render.Count(len(o.findings), "finding") + ": " + failure.Error())
 	}

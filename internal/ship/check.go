@@ -253,6 +253,13 @@ func (d *Decision) addContext(s *subject.Subject, req Request) error {
 	if d.Bypasses, err = bypasses(s, commits); err != nil {
 		return err
 	}
+	for _, c := range commits {
+		for _, f := range s.Judge.Buried(c.Files) {
+			if len(c.Parents) == 1 {
+				d.Notices = append(d.Notices, fmt.Sprintf("commit %s added a credential (%s) that is gone now but would ship in the history; revoke it, and squash", render.Short(c.ID), f.Where()))
+			}
+		}
+	}
 	if layout, _ := s.Repo.Layout(); layout.Top == "" || req.Head != "" {
 		return nil
 	}
@@ -260,6 +267,6 @@ func (d *Decision) addContext(s *subject.Subject, req Request) error {
 	for _, path := range edited {
 		d.Uncommitted = append(d.Uncommitted, gate.Path(path))
 	}
-	d.Notices = s.Differences()
+	d.Notices = append(d.Notices, s.Differences()...)
 	return err
 }

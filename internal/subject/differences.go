@@ -1,11 +1,13 @@
 package subject
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"gitreview/internal/config"
 	"gitreview/lenses"
@@ -77,5 +79,27 @@ func (s *Subject) NeverSend() ([][]string, error) {
 		lists = append(lists, policy.Review.NeverSend)
 	}
 	own, _ := s.WorkingPolicy()
-	return append(lists, own.Review.NeverSend), err
+	lists = append(lists, own.Review.NeverSend)
+	if err != nil || len(slices.Concat(lists...)) == 0 {
+		return lists, err
+	}
+	moved, err := s.movedOut(Withhold(lists), base.Fork)
+	return append(lists, moved), err
+}
+
+// movedOut returns a pattern for each withheld file that has moved to where no list reaches.
+func (s *Subject) movedOut(withheld Withheld, fork string) (patterns []string, err error) {
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+	for _, from := range slices.Compact([]string{s.From, cmp.Or(fork, s.From)}) {
+		renames, err := s.judged().Renames(from)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range renames {
+			if withheld.Match(r.From) && !withheld.Match(r.Path) {
+				patterns = append(patterns, "/"+literal.Replace(string(r.Path)))
+			}
+		}
+	}
+	return patterns, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"gitreview/gate"
+	"gitreview/internal/checks"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/lenses"
@@ -115,7 +116,13 @@ func (e *excerpts) add(file *gitdiff.File) ([]gate.Step, error) {
 		unknown := strings.Repeat(lenses.Unknown, int(gap))
 		before.WriteString(unknown)
 		after.WriteString(unknown)
+		// A hunk may start inside a private key, past the heading by which one is otherwise known.
+		whole := false
 		for _, line := range hunk.Lines {
+			whole = whole || strings.Contains(line.Line, "-----BEGIN ")
+			if !whole {
+				line.Line = checks.MaskKeyLine(line.Line)
+			}
 			if line.Old() {
 				before.WriteString(line.Line)
 			}

@@ -82,6 +82,8 @@ func verdict(p *render.Page, r *review.Report) render.Styled {
 		return p.In(render.Warn, "? Incomplete: the built-in checks found no blocker, but no model looked")
 	case r.Status == review.Incomplete:
 		return p.In(render.Warn, "? Incomplete: the review did not finish")
+	case r.BelowBar:
+		return p.In(render.Bad, "✗ Not passed: no blockers, but under the bar of --fail-on or --fail-below")
 	case r.Status == review.ChecksOnly:
 		return p.In(render.Strong, "○ The built-in checks found no blocker. No model looked")
 	}
