@@ -21,6 +21,7 @@ type Citation struct {
 	LineEnd   int    `json:"line_end"`
 	Quote     string `json:"quote"`
 	Verified  bool   `json:"verified"`
+	Removed   bool   `json:"removed,omitempty"` // the quote is of code that the change removes, and is not at those lines
 	Problem   string `json:"problem,omitempty"`
 }
 
@@ -39,16 +40,16 @@ func (r *run) verify(citations []Citation) (some bool) {
 			c.File = strings.TrimPrefix(c.File, r.snapshot+string(filepath.Separator))
 		}
 		c.File, c.LineEnd = path.Clean(filepath.ToSlash(c.File)), max(c.LineStart, c.LineEnd)
-		c.Problem = r.problem(*c)
+		c.Removed, c.Problem = r.locate(*c)
 		c.Verified = c.Problem == ""
 		some = some || c.Verified
 	}
 	return some
 }
 
-// problem says why a citation does not hold. Its quote must be at its lines, in the snapshot or in the diff; or be
-// among the lines that the diff removes from its file, which have no numbers.
-func (r *run) problem(c Citation) string {
+// locate finds a citation's quote, or says why it does not hold. It must be at its lines, in the snapshot or in the
+// diff; or be gone: among the lines that the diff removes from its file, which have no numbers.
+func (r *run) locate(c Citation) (gone bool, problem string) {
 	lines, exists := r.lines(c.File)
 	var cited, numbered, removed []string
 	if c.LineStart >= 1 && c.LineEnd <= len(lines) {
@@ -59,14 +60,16 @@ func (r *run) problem(c Citation) string {
 		numbered, removed = rows(r.Ground.Sections[i].Text, c.LineStart, c.LineEnd)
 	}
 	switch {
-	case quotes(cited, c.Quote) || quotes(numbered, c.Quote) || quotes(removed, c.Quote):
-		return ""
+	case quotes(cited, c.Quote) || quotes(numbered, c.Quote):
+		return false, ""
+	case quotes(removed, c.Quote):
+		return true, ""
 	case !exists:
-		return "no such file"
+		return false, "no such file"
 	case cited == nil && numbered == nil:
-		return "no such lines"
+		return false, "no such lines"
 	}
-	return "the quote is not at those lines"
+	return false, "the quote is not at those lines"
 }
 
 // lines returns a file of the snapshot, masked as a quote of it is.

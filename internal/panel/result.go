@@ -35,6 +35,7 @@ type Result struct {
 	Next     string             `json:"next,omitempty"`
 
 	adversarial bool
+	unchaired   bool // the answer that is missing is that of a moderator or critic whom the user named
 }
 
 // Summary is what a list of sessions says of each.

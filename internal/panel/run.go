@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -164,10 +166,24 @@ func (r *run) label(result *Result) {
 	switch id := result.ID; {
 	case result.Status == Incomplete:
 		result.Next = "git review sessions resume " + id + " asks only for what is missing"
+		if result.unchaired {
+			result.Next += "; add --moderator MODEL to replace " + r.Seating.Moderator
+		}
 	case result.Verdict == Unapproved:
 		result.Next = fmt.Sprintf("mend the plan and give it to --file, or allow more rounds: git review sessions resume %s --max-rounds %d", id, min(r.MaxRounds+5, MaxRounds))
 	case result.Verdict == Approved:
-		result.Next = "read the plan; no code was written. To save it: git review sessions show " + id + " --plan -o PLAN.md"
+		result.Next = "read the plan; no code was written. To save it: git review sessions show " + id + " --plan -o " + freePlanFile(r.req.Dir)
+	}
+}
+
+// freePlanFile returns a name that no file in a directory has, since -o would replace that file.
+func freePlanFile(dir string) string {
+	name := "PLAN.md"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("PLAN-%d.md", n)
 	}
 }
 

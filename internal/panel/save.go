@@ -20,9 +20,11 @@ const (
 )
 
 // findOrBegin returns the unfinished session of the same request, so that running a command again pays only for
-// what is missing; or else a new one, not yet saved.
+// what is missing; or else a new one, not yet saved. Another moderator does not make it another request.
 func (r *run) findOrBegin() *session {
-	asked, _ := json.Marshal([]any{r.setup, r.user.Models}) // these always marshal
+	same := r.setup
+	same.Seating.Moderator = ""
+	asked, _ := json.Marshal([]any{same, r.user.Models}) // these always marshal
 	request := gate.Digest(32, string(asked))
 	known, _ := ids() // a state directory that cannot be used is reported when the session is saved
 	for _, id := range known {

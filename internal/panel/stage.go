@@ -72,6 +72,7 @@ func convene[T any, P spoken[T]](ctx context.Context, r *run, calls ...call) (an
 	whole = true
 	for i, err := range failures {
 		if err != nil {
+			r.result.unchaired = calls[i].own != "" && calls[i].purpose != KindAsk
 			text := checks.Mask("", err.Error())
 			if whole, P(&answers[i]).voice().Error = false, text; !slices.Contains(r.result.Errors, text) {
 				r.result.Errors = append(r.result.Errors, text)

@@ -40,10 +40,14 @@ func citations(p *render.Page, list []panel.Citation) {
 		if c.LineEnd > c.LineStart {
 			where += fmt.Sprintf("-%d", c.LineEnd)
 		}
-		if c.Verified {
+		switch {
+		case c.Removed:
+			p.Line("  %s %s: removed by the change", p.In(render.Warn, "-"), c.File)
+			p.Prose(6, render.Faint, "", c.Quote)
+		case c.Verified:
 			p.Line("  %s %s", p.In(render.Good, "✓"), where)
 			p.Prose(6, render.Code, "", c.Quote)
-		} else {
+		default:
 			p.Line("  %s %s: %s", p.In(render.Bad, "✗"), where, c.Problem)
 		}
 	}
