@@ -6,6 +6,7 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"os"
@@ -27,7 +28,17 @@ type Run struct {
 	Task       string
 	Change     string // such as "staged changes"
 	Began      time.Time
-	Seats      []Seat `json:"-"` // in the order in which they were first asked
+	Seats      []Seat `json:"-"` // by role, each reserve after the model that it replaced
+}
+
+// Answered counts the seats that have.
+func (r Run) Answered() (n int) {
+	for _, s := range r.Seats {
+		if s.Kind == board.Answered {
+			n++
+		}
+	}
+	return n
 }
 
 // Seat is a chair's latest event.
@@ -157,6 +168,7 @@ func Running(repo *git.Repo) (runs []Run) {
 				run.Seats = append(run.Seats, seat)
 			}
 		}
+		slices.SortStableFunc(run.Seats, func(a, b Seat) int { return cmp.Compare(a.Role, b.Role) })
 		runs = append(runs, run)
 	}
 	slices.SortFunc(runs, func(a, b Run) int { return a.Began.Compare(b.Began) })

@@ -3,6 +3,7 @@ package dashboard_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -44,33 +45,48 @@ func TestPaging(t *testing.T) {
 	f.shows("/task?name=long&page=2", "Iteration 1 ", "!Next")
 }
 
-// BenchmarkPages serves pages of a repository in which five branches are open, each with a real review and a blocker.
-// Of the earlier iterations, half are one of those tasks', and the others are spread over closed tasks, two to each.
+// busy returns a repository in which five branches are open, each with a real review and a blocker. Of so many earlier
+// iterations, half are one of those tasks', and the others are spread over closed tasks, two to each.
+func busy(t testing.TB, iterations int) *fixture {
+	f := newFixture(t)
+	f.history(iterations, func(n int) string {
+		if n%2 == 0 {
+			return "open-0"
+		}
+		return fmt.Sprint("closed-", n/4)
+	})
+	for i := range 5 {
+		f.Git("checkout", "-qb", fmt.Sprint("open-", i), "main")
+		f.Write(fmt.Sprint(i), fmt.Sprintln("BUG", i))
+		f.review(1)
+		f.Commit("work")
+	}
+	f.Git("gc", "-q")
+	return f
+}
+
+// BenchmarkPages asks a short and a long history for a page in turn, so that other load on the machine falls on both.
+// It reports the medians.
 func BenchmarkPages(b *testing.B) {
-	for _, iterations := range []int{100, 10_000} {
-		b.Run(fmt.Sprint(iterations), func(b *testing.B) {
-			f := newFixture(b)
-			f.history(iterations, func(n int) string {
-				if n%2 == 0 {
-					return "open-0"
-				}
-				return fmt.Sprint("closed-", n/4)
-			})
-			for i := range 5 {
-				f.Git("checkout", "-qb", fmt.Sprint("open-", i), "main")
-				f.Write(fmt.Sprint(i), fmt.Sprintln("BUG", i))
-				f.review(1)
-				f.Commit("work")
-			}
-			f.Git("gc", "-q")
-			for _, page := range []struct{ name, path string }{{"front", "/"}, {"task", "/task?name=open-0"}} {
+	repos := []*fixture{busy(b, 100), busy(b, 10_000)}
+	for _, page := range []struct{ name, path string }{{"front", "/"}, {"task", "/task?name=open-0"}} {
+		b.Run(page.name, func(b *testing.B) {
+			var times [2][]float64
+			for _, f := range repos {
 				f.shows(page.path, "1 open blocker")
-				b.Run(page.name, func(b *testing.B) {
-					for b.Loop() {
-						f.send(http.MethodGet, page.path, nil)
-					}
-				})
 			}
+			for b.Loop() {
+				for i, f := range repos {
+					began := time.Now()
+					f.send(http.MethodGet, page.path, nil)
+					times[i] = append(times[i], time.Since(began).Seconds()*1000)
+				}
+			}
+			median := func(ms []float64) float64 { return slices.Sorted(slices.Values(ms))[len(ms)/2] }
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(times[0]), "ms@100")
+			b.ReportMetric(median(times[1]), "ms@10000")
+			b.ReportMetric(median(times[1])/median(times[0]), "ratio")
 		})
 	}
 }
