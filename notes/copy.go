@@ -43,12 +43,9 @@ func (b *Batch) CopyIteration(from *Store, r Record, manifest Key) {
 	it, _ := As[Iteration](r, "iteration")
 	round := roundKey(it.Task, it.Diff)
 	has, hasErr := b.HasIteration(r)
-	begun, begunErr := b.exists(taskKey(it.Task))
 	signed, signedErr := from.read(round)
-	if b.err = cmp.Or(b.err, hasErr, begunErr, signedErr); !begun {
+	if b.err = cmp.Or(b.err, hasErr, signedErr); !has {
 		b.list("task", taskName{it.Task}, tasksKey())
-	}
-	if !has {
 		b.append(r, taskKey(it.Task))
 	}
 	if manifest != "" {

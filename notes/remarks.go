@@ -39,12 +39,12 @@ type Ticket struct {
 	Remark
 }
 
-// key is a task's first page, wherever its iterations have got to, so that one look-up finds every ticket.
-func (t Ticket) key() Key {
+// Key is where the ticket is filed. A task's own key will not do: a union moves that list's records between pages.
+func (t Ticket) Key() Key {
 	if t.Finding != "" {
 		return findingKey(t.Finding)
 	}
-	return taskKey(t.Task)
+	return newKey("tickets", t.Task)
 }
 
 // current returns the remarks of a kind that no other supersedes.
@@ -87,7 +87,7 @@ func (b *Batch) Vote(v Vote) {
 // Tickets returns the URLs linked to a ticket's task or finding, sorted. Between concurrent records, linking wins.
 // Anyone may have written them, so they are not to be trusted as links.
 func (s *Store) Tickets(of Ticket) (urls []string, err error) {
-	tickets, err := current[Ticket](s, of.key(), "ticket")
+	tickets, err := current[Ticket](s, of.Key(), "ticket")
 	for _, t := range tickets {
 		if !t.Removed {
 			urls = append(urls, t.URL)
@@ -99,12 +99,12 @@ func (s *Store) Tickets(of Ticket) (urls []string, err error) {
 
 // Ticket files a link, or its removal, in place of those of the same URL.
 func (b *Batch) Ticket(t Ticket) {
-	tickets, err := current[Ticket](b.Store, t.key(), "ticket")
+	tickets, err := current[Ticket](b.Store, t.Key(), "ticket")
 	for _, earlier := range tickets {
 		if earlier.URL == t.URL {
 			t.Supersedes = append(t.Supersedes, earlier.ID)
 		}
 	}
 	b.err = cmp.Or(b.err, err)
-	b.add("ticket", t, t.key())
+	b.add("ticket", t, t.Key())
 }

@@ -29,7 +29,7 @@ func TestConcurrentRemarks(t *testing.T) {
 
 	// Another clone, with an earlier clock, had seen none of that.
 	ticket.By = "other"
-	b.add("ticket", ticket, ticket.key())
+	b.add("ticket", ticket, ticket.Key())
 	b.add("vote", Vote{Finding: "f", Value: Useful}, findingKey("f"))
 	check(Useful, ticket.URL)
 

@@ -52,10 +52,10 @@ func pair(a, b Line) bool {
 func words(line string) (text string, starts []int) {
 	line = strings.TrimSuffix(line, "\n")
 	var b strings.Builder
-	for at, size := 0, 0; at < len(line); at += size {
-		size = max(1, wordSize(line[at:]))
-		b.WriteString(line[at:at+size] + "\n")
-		starts = append(starts, at)
+	for at := 0; at < len(line); {
+		end := at + max(1, wordSize(line[at:]))
+		b.WriteString(line[at:end] + "\n")
+		starts, at = append(starts, at), end
 	}
 	return b.String(), append(starts, len(line))
 }

@@ -125,7 +125,7 @@ func readFile(s *subject.Subject, step gate.Step, withheld subject.Withheld) Fil
 // place takes a finding if it is about this file.
 func (f *File) place(finding Finding) bool {
 	placed := Placed{Finding: finding}
-	i := slices.IndexFunc(finding.Dossier.Anchors, func(a gate.Anchor) bool { return a.Path == f.Path && a.State == f.Step.New })
+	i := slices.IndexFunc(finding.Dossier.Anchors, func(a gate.Anchor) bool { return a.Path == f.Path && a.State == f.New })
 	switch {
 	case i >= 0:
 		placed.Start, placed.End = finding.Dossier.Anchors[i].Start, finding.Dossier.Anchors[i].End

@@ -77,6 +77,7 @@ func (c *choice) choose() error {
 	c.each("finding", c.chooseFinding)
 	c.each("diff", c.chooseDiff)
 	c.chooseEarlier()
+	c.chooseTickets()
 	files, findings := []gate.Path{}, []string{}
 	for _, n := range c.notes {
 		if len(n.chosen) == 0 {
@@ -107,7 +108,7 @@ func (c *choice) choose() error {
 }
 
 func known(kind string) bool {
-	return slices.Contains([]string{"credit", "part", "waiver", "finding", "anchor", "fixed", "validation", "decision", "iteration", "attempt", "stamp", "bypass", "sealed"}, kind)
+	return slices.Contains([]string{"credit", "part", "waiver", "finding", "anchor", "fixed", "validation", "decision", "iteration", "attempt", "stamp", "bypass", "sealed", "vote", "ticket"}, kind)
 }
 
 // pick chooses the records of one kind that pass a test.

@@ -38,6 +38,8 @@ func (c *choice) chooseFinding(n *note) {
 	}
 	shared, _ := notes.DossierOf(id, n.chosen)
 	pick(n, "decision", func(gate.Decision, notes.Record) bool { return true })
+	pick(n, "vote", func(notes.Vote, notes.Record) bool { return true })
+	pick(n, "ticket", func(notes.Ticket, notes.Record) bool { return true })
 	pick(n, "fixed", func(fix gate.Fix, _ notes.Record) bool {
 		contests := func(a gate.Anchor) bool { return a.Open && a.Tree == fix.Tree }
 		if slices.ContainsFunc(d.Anchors, contests) && !slices.ContainsFunc(shared.Anchors, contests) {

@@ -22,7 +22,7 @@ type note struct {
 func (c *choice) read(id string) (*note, error) {
 	key := c.key(id)
 	kind, _ := key.Kind()
-	if !slices.Contains([]string{"step", "waiver", "finding", "diff"}, kind) {
+	if !slices.Contains([]string{"step", "waiver", "finding", "diff", "tickets"}, kind) {
 		return nil, nil
 	}
 	records, ourErr := c.local.Note(id)

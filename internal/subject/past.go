@@ -27,8 +27,8 @@ func (w *Workspace) On(branch, task string) (on *Workspace, tip string, err erro
 		refs = append(slices.Clip(refs), git.Ref{Name: name, ID: tip})
 	}
 	on = new(*w)
-	if on.task = task; task == token(branch) {
-		on.task = ""
+	if on.task, on.flagged = task, true; task == token(branch) {
+		on.task, on.flagged = "", false
 	}
 	on.refs = sync.OnceValues(func() ([]git.Ref, error) {
 		moved := slices.Clone(refs)
