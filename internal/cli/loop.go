@@ -19,7 +19,7 @@ func loopCommand() *command {
 		flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "fixer", Usage: "have `AGENT` edit: claude or codex, with or without :MODEL"},
 			&cli.StringFlag{Name: "fixer-command", Usage: "have the shell line `CMD` edit; it reads the findings as JSON on stdin"},
-			&cli.StringFlag{Name: "verify", Usage: "keep a round only if the shell line `CMD` passes"},
+			&cli.StringFlag{Name: "verify", Usage: "keep a round, and end clean, only if the shell line `CMD` passes"},
 			&cli.IntFlag{Name: "max-rounds", Value: loop.DefaultRounds, Usage: "ask the fixer at most `N` times"},
 			&cli.StringSliceFlag{Name: "message", KeepSpace: true, Usage: "the first checkpoint's message, `MSG`"},
 		}, flags...),

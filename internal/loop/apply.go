@@ -20,26 +20,10 @@ type fix struct {
 	applied    bool
 }
 
-func saveFix(w *subject.Workspace, parent, tree, message string) (*fix, error) {
-	f := &fix{Commit: git.Commit{Message: message}}
-	if err := f.commit(w, parent, tree); err != nil {
-		return nil, err
-	}
-	f.ref, f.saved = "refs/git-review/fixes/"+render.Short(f.ID), f.ID
-	if existing, _ := w.Repo.Lookup(f.ref); existing == f.ID {
-		return f, nil
-	}
-	return f, w.Repo.UpdateRef(f.ref, f.ID, "", "review: a fixer's edits")
-}
-
 func (f *fix) commit(w *subject.Workspace, parent, tree string) (err error) {
 	f.Tree, f.Parents = tree, []string{parent}
 	f.ID, err = w.Repo.CommitTree(tree, f.Message, parent)
 	return err
-}
-
-func (f *fix) forget(w *subject.Workspace) error {
-	return w.Repo.UpdateRef(f.ref, "", f.saved, "review: done with a fixer's edits")
 }
 
 // catchUp moves the fix onto whatever was committed while the fixer ran.
@@ -48,24 +32,43 @@ func (f *fix) catchUp(w *subject.Workspace) error {
 	if err != nil || head.ID == f.Parent() {
 		return err
 	}
-	tree, err := f.onto(w, head.Tree, "a commit made meanwhile")
+	tree, err := f.onto(w, head.Tree, obstacle{"a commit made meanwhile", "run this again"})
 	if err != nil {
 		return err
 	}
-	return f.commit(w, head.ID, tree)
+	if err := f.commit(w, head.ID, tree); err != nil {
+		return err
+	}
+	was := f.saved
+	f.saved = f.ID
+	return w.Repo.UpdateRef(f.ref, f.ID, was, "review: a fixer's edits, moved")
 }
 
 // onto merges the fix into a tree that holds other work.
-func (f *fix) onto(w *subject.Workspace, tree, work string) (string, error) {
-	ours, err := w.Repo.CommitTree(tree, work, f.Parent())
+func (f *fix) onto(w *subject.Workspace, tree string, work obstacle) (string, error) {
+	ours, err := w.Repo.CommitTree(tree, work.name, f.Parent())
 	if err != nil {
 		return "", err
 	}
 	merged, err := w.Repo.Replay(git.Operation{Name: git.Merge, Heads: []string{f.ID}}, ours)
 	if len(merged.Conflicted) > 0 {
-		return "", fault.Refused.Errorf("the fix collides with %s in %s, so it was not applied; commit or stash that work first", work, render.Some(merged.Conflicted, 3))
+		return "", fault.Refused.Errorf("the fix collides with %s in %s, so it was not applied; %s", work.name, render.Some(merged.Conflicted, 3), work.remedy)
 	}
 	return merged.Tree, err
+}
+
+// obstacle is other work that a fix may collide with, and how the user gets past it.
+type obstacle struct{ name, remedy string }
+
+const putAway = "commit or stash that work first"
+
+// inFiles names the work that the files hold. A plain git stash would leave an untracked file where it is.
+func (m move) inFiles(w *subject.Workspace) (obstacle, error) {
+	changes, err := w.Repo.Diff(m.staged, m.files)
+	if slices.ContainsFunc(changes, func(c git.Change) bool { return c.Old.ID == "" }) {
+		return obstacle{"untracked work", "move it away first, or run git stash -u (-a if it is ignored)"}, err
+	}
+	return obstacle{"uncommitted work", putAway}, err
 }
 
 // move is how the index and the files must change to take in a fix and keep all else that they hold.
@@ -80,7 +83,7 @@ func (f *fix) plan(w *subject.Workspace) (m move, err error) {
 	if m.staged, err = w.Repo.IndexTree(); err != nil {
 		return m, inTheWay(err)
 	}
-	if m.stagedFixed, err = f.onto(w, m.staged, "staged work"); err != nil {
+	if m.stagedFixed, err = f.onto(w, m.staged, obstacle{"staged work", putAway}); err != nil {
 		return m, err
 	}
 	paths, err := f.touched(w, m)
@@ -90,10 +93,11 @@ func (f *fix) plan(w *subject.Workspace) (m move, err error) {
 	if m.index, err = w.Repo.NewScratch(m.staged); err != nil {
 		return m, err
 	}
+	var work obstacle
 	if m.files, err = m.index.TakePaths(paths); err != nil {
 		err = inTheWay(err)
-	} else {
-		m.filesFixed, err = f.onto(w, m.files, "uncommitted work")
+	} else if work, err = m.inFiles(w); err == nil {
+		m.filesFixed, err = f.onto(w, m.files, work)
 	}
 	if err != nil {
 		m.index.Close()

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"gitreview/backends"
@@ -18,7 +17,6 @@ import (
 	"gitreview/internal/board"
 	"gitreview/internal/checks"
 	"gitreview/internal/fault"
-	"gitreview/internal/git"
 	"gitreview/internal/proc"
 	"gitreview/internal/render"
 	"gitreview/internal/subject"
@@ -49,17 +47,28 @@ const fixerRole = "fixer"
 // seatFixer returns a board on which the fixer sits alone, so that it has a seat's logins, limits and transcripts.
 func (l *loop) seatFixer(ctx context.Context, w *subject.Workspace) (*board.Board, *board.Model, error) {
 	b, err := board.New(board.Options{User: w.User, Models: []string{l.Fixer}, Effort: l.Review.Effort, Task: l.Result.Task, Events: l.events(), Mask: checks.Mask})
-	if err != nil {
+	if err != nil && !unknownProvider(w, l.Fixer) {
 		return nil, nil, fmt.Errorf("--fixer: %w", err)
 	}
-	named := b.Named()
-	if len(named) != 1 || !agent.CanWrite(named[0].Kind()) {
+	if err != nil || len(b.Named()) != 1 || !agent.CanWrite(b.Named()[0].Kind()) {
 		return nil, nil, fault.Usage.Errorf("--fixer %s is not one model that can edit files; use claude or codex, or --fixer-command CMD", l.Fixer)
 	}
 	if _, err := b.Models(ctx); err != nil {
 		return nil, nil, fmt.Errorf("--fixer: %w", err)
 	}
-	return b, named[0], nil
+	return b, b.Named()[0], nil
+}
+
+// unknownProvider says whether a model names neither a provider nor an alias. The board's remedy for that lists
+// every provider, and few of them can edit.
+func unknownProvider(w *subject.Workspace, model string) bool {
+	b, err := board.New(board.Options{User: w.User})
+	if err != nil || w.User.Aliases[model] != "" {
+		return false
+	}
+	name, _, _ := strings.Cut(model, ":")
+	_, err = b.Provider(name)
+	return err != nil
 }
 
 // fix runs the fixer in a directory.
@@ -98,27 +107,6 @@ func (l *loop) askAgent(ctx context.Context, w *subject.Workspace, dir string, r
 		return l.overBudget()
 	}
 	return err
-}
-
-// verify runs the user's command in a fresh copy of all of a tree. What it writes there is thrown away.
-func (l *loop) verify(ctx context.Context, w *subject.Workspace, tree string) (*Verified, error) {
-	l.notice("round %d: running --verify", len(l.Rounds))
-	dir, err := tempDir("verify")
-	if err != nil {
-		return nil, err
-	}
-	defer remove(dir)
-	if err := w.Repo.Checkout(tree, dir); err != nil {
-		return nil, err
-	}
-	if err := git.Found(ctx, dir); err != nil {
-		return nil, err
-	}
-	output, err := shell(ctx, l.Verify, dir, nil)
-	if code := proc.ExitCode(err); ctx.Err() != nil || slices.Contains([]int{126, 127}, code) {
-		return &Verified{Output: output}, fault.Undecided.Errorf("--verify could not be run (%w); it runs in a copy that has only tracked files, so mend it for that", err)
-	}
-	return &Verified{err == nil, output}, nil
 }
 
 // maxOutput is how much is kept of the end of what a command prints.

@@ -13,17 +13,15 @@ import (
 	"gitreview/internal/board"
 	"gitreview/internal/checkpoint"
 	"gitreview/internal/fault"
-	"gitreview/internal/ledger"
 	"gitreview/internal/render"
 	"gitreview/internal/review"
-	"gitreview/internal/ship"
 	"gitreview/internal/subject"
 )
 
 // Request is a loop as the user asked for it.
 type Request struct {
 	Dir, Task string
-	Review    review.Request // its paths narrow the first checkpoint
+	Review    review.Request // its paths narrow the first checkpoint, or else the blockers to start from
 	Message   string         // of the first checkpoint
 
 	Fixer     string // claude or codex, with or without :MODEL
@@ -44,6 +42,8 @@ type loop struct {
 	trees    []string   // every content so far, kept or not
 	history  [][]string // the blockers after each review
 	rejected *Rejected  // the last round's fix, if it failed verification
+	passed   string     // the last tree that passed verification
+	aside    []string   // the blockers that were open outside the user's paths
 }
 
 // Run runs the loop. If there is a result it is returned even with an error, which is nil only for a clean end.
@@ -56,10 +56,16 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 	if l.Start == nil && err != nil && !errors.As(err, new(*stop)) {
 		return nil, err
 	}
+	if err == nil {
+		err = l.step(forgetKept)
+	}
 	for err == nil && len(l.Blockers) > 0 {
 		if err = l.mayGoOn(); err == nil {
 			err = l.step(func(w *subject.Workspace) error { return l.round(ctx, w) })
 		}
+	}
+	if err == nil && l.Request.Verify != "" {
+		err = l.step(func(w *subject.Workspace) error { return l.verifyEnd(ctx, w) })
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -104,45 +110,6 @@ func (l *loop) prepare(ctx context.Context, w *subject.Workspace) (err error) {
 	return err
 }
 
-// begin checkpoints what is staged. With nothing staged it reviews whatever of the branch has not been.
-func (l *loop) begin(ctx context.Context, w *subject.Workspace) error {
-	made, err := l.review(w, func(req review.Request) (*checkpoint.Made, error) {
-		made, err := checkpoint.Make(ctx, w, l.Message, req)
-		if !errors.Is(err, review.ErrEmpty) || len(req.Scope.Paths) > 0 {
-			return made, err
-		}
-		return reviewBranch(ctx, w, req)
-	})
-	if l.Start = made; errors.Is(err, errNoBranch) {
-		standing, failed := ledger.Standing(w)
-		if l.Blockers = gate.Select(standing, func(f gate.Finding) bool { return f.Blocking }); failed != nil || len(l.Blockers) > 0 {
-			l.history, err = [][]string{ids(l.Blockers)}, failed
-		}
-	}
-	return err
-}
-
-var errNoBranch = fault.Usage.Errorf("nothing is staged, and there is no open blocker or commit on a branch to review; stage a change with git add")
-
-func reviewBranch(ctx context.Context, w *subject.Workspace, req review.Request) (*checkpoint.Made, error) {
-	s, err := ship.Branch(w, "", "")
-	if err != nil && fault.KindOf(err) == fault.Usage {
-		return nil, err
-	}
-	if err != nil || len(s.Files) == 0 {
-		return nil, errNoBranch
-	}
-	req.Scope = s.Scope
-	report, err := review.Of(ctx, s, req)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(report.Errors) > 0 || !report.Covered && !report.ChecksOnly:
-		err = fault.Undecided.Errorf("the review did not complete as the policy needs; run this again, and only what is missing will be asked")
-	}
-	return &checkpoint.Made{Report: report}, err
-}
-
 // review runs one review within the budget, and takes in its blockers if it counts.
 func (l *loop) review(w *subject.Workspace, run func(review.Request) (*checkpoint.Made, error)) (*checkpoint.Made, error) {
 	req, short := l.Review, false
@@ -172,14 +139,23 @@ func (l *loop) mayGoOn() error {
 	switch {
 	case slices.ContainsFunc(l.Blockers, func(f gate.Finding) bool { return f.Credential }):
 		return stopped(Blocked, "a credential is among the blockers, and a fixer would be shown it; remove it yourself")
+	case len(l.mine()) == 0:
+		return stopped(Blocked, "%s open outside those paths, in %s; name that file too, or mend it by hand", render.Count(len(l.Blockers), "blocker"), render.Line(string(l.Blockers[0].File)))
 	case n > 1 && !same(l.history[n-1]) && slices.ContainsFunc(l.history[:n-1], same):
 		return stopped(Cycle, "the same blockers are back, so the fixes undo each other; mend them by hand, or dismiss the one that is wrong")
+	case len(l.Rounds) >= l.MaxRounds && l.rejected != nil:
+		return stopped(OutOfRounds, "the last round's fix failed --verify; check that the command can pass, then run this again or raise --max-rounds")
 	case len(l.Rounds) >= l.MaxRounds:
 		return stopped(OutOfRounds, "%s still open after %s; run this again, or raise --max-rounds", render.Count(len(l.Blockers), "blocker"), render.Count(len(l.Rounds), "round"))
 	case l.Tokens >= l.budget:
 		return l.overBudget()
 	}
 	return nil
+}
+
+// mine returns the open blockers that this loop is to mend.
+func (l *loop) mine() []gate.Finding {
+	return gate.Select(l.Blockers, func(f gate.Finding) bool { return !slices.Contains(l.aside, f.ID) })
 }
 
 func (l *loop) overBudget() error {

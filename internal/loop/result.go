@@ -20,6 +20,7 @@ type Result struct {
 	Reason   string           `json:"reason,omitempty"`
 	Start    *checkpoint.Made `json:"start"` // the first review; null if the loop began from open blockers alone
 	Rounds   []*Round         `json:"rounds"`
+	Verify   *Verified        `json:"verify,omitempty"`  // of the last commit, if no round verified it
 	Blockers []gate.Finding   `json:"blockers"`          // open at the last checkpoint
 	Tokens   int64            `json:"tokens"`            // as max_tokens counts them
 	Saved    string           `json:"saved,omitempty"`   // the ref of a fix that was not checkpointed
@@ -34,6 +35,7 @@ const (
 	OverBudget  = "budget"
 	Stalled     = "no_change"
 	Cycle       = "cycle"
+	Unverified  = "verify"
 	Blocked     = "blocked" // by something that a fixer may not be given
 	Failed      = "failed"
 	Refused     = "refused"
@@ -42,8 +44,9 @@ const (
 // Round is one turn of the fixer, and what became of its edits.
 type Round struct {
 	N       int              `json:"n"`
-	Given   []string         `json:"given"` // the blockers' ids
-	Said    string           `json:"said"`  // the fixer's last words
+	Given   []string         `json:"given"`  // the blockers' ids
+	Reused  bool             `json:"reused"` // an earlier run saved the fix, so the fixer was not asked
+	Said    string           `json:"said"`   // the fixer's last words
 	Seconds float64          `json:"seconds"`
 	Usage   *backends.Usage  `json:"usage"`
 	Files   []string         `json:"files"`
@@ -59,7 +62,7 @@ type Verified struct {
 	Output string `json:"output"` // its end
 }
 
-// stop is an orderly end with blockers open.
+// stop is an orderly end that is not clean.
 type stop struct{ why, text string }
 
 func (s *stop) Error() string { return s.text }
@@ -86,7 +89,7 @@ func (r *Result) conclude(err error) error {
 	case fault.KindOf(err) == fault.Refused:
 		r.Stopped = Refused
 	}
-	if fault.KindOf(err) == fault.NotPassed && len(r.Blockers) > 0 {
+	if fault.KindOf(err) == fault.NotPassed && (len(r.Blockers) > 0 || r.Stopped == Unverified) {
 		r.Status = "blocked"
 	}
 	if r.Recover != "" {

@@ -107,13 +107,13 @@ func (w *Workspace) Commit() (s *Subject, err error) {
 	return s, s.ready()
 }
 
-// Ship returns what HEAD would bring to a base.
-func (w *Workspace) Ship(base Base, head string) (*Subject, error) {
-	s := &Subject{Workspace: w, Scope: Scope{Kind: Branch, Ref: base.Name}, Head: head}
+// Ship returns what HEAD would bring to a base, in the given paths if there are any.
+func (w *Workspace) Ship(base Base, head string, paths ...string) (*Subject, error) {
+	s := &Subject{Workspace: w, Scope: Scope{Kind: Branch, Ref: base.Name, Paths: paths}, Head: head}
 	if err := s.onBase(base); err != nil {
 		return nil, err
 	}
-	if err := s.compare(Scope{}); err != nil {
+	if err := s.compare(s.Scope); err != nil {
 		return nil, err
 	}
 	return s, s.ready()

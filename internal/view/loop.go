@@ -17,9 +17,9 @@ func Loop(p *render.Page, r *loop.Result) {
 		loopReview(p, r.Start)
 	}
 	for _, round := range r.Rounds {
-		p.Gap()
 		loopRound(p, round)
 	}
+	verified(p, r.Verify, "--verify failed on the last commit")
 	Findings(p, r.Blockers, true)
 	if r.Stopped == loop.Clean {
 		p.Line("%s", p.In(render.Good, "✓ Clean after %s of fixing", render.Count(len(r.Rounds), "round")))
@@ -37,18 +37,26 @@ func Loop(p *render.Page, r *loop.Result) {
 }
 
 func loopRound(p *render.Page, r *loop.Round) {
-	p.Line("%s", p.In(render.Strong, "Round %d: %s to the fixer (%.1fs)", r.N, render.Count(len(r.Given), "blocker"), r.Seconds))
+	if r.Reused {
+		heading(p, "Round %d: the fix that an earlier run saved", r.N)
+	} else {
+		heading(p, "Round %d: %s to the fixer (%.1fs)", r.N, render.Count(len(r.Given), "blocker"), r.Seconds)
+	}
 	lastLines(p, "It said:", r.Said)
 	names(p, "It changed: ", r.Files)
 	names(p, "Dropped, as a fixer may not change them: ", r.Dropped)
-	if v := r.Verify; v != nil && v.Passed {
-		detail(p, "", "--verify passed")
-	} else if v != nil {
-		p.Prose(2, render.Warn, "", "--verify failed, so the fix was not kept")
-		lastLines(p, "It printed:", v.Output)
-	}
+	verified(p, r.Verify, "--verify failed, so the fix was not kept")
 	if r.Review != nil {
 		loopReview(p, r.Review)
+	}
+}
+
+func verified(p *render.Page, v *loop.Verified, failure string) {
+	if v != nil && v.Passed {
+		detail(p, "", "--verify passed")
+	} else if v != nil {
+		p.Prose(2, render.Warn, "", failure)
+		lastLines(p, "It printed:", v.Output)
 	}
 }
 
