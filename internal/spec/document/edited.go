@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ func (d *Document) edited(a Anchor) (places []Place) {
 	slack := contextBytes/2 + len(a.Quote)/2
 	for _, start := range d.likely(pattern, slack, a.Offset) {
 		from, to := d.boundary(start-slack), d.boundary(start+len(pattern)+slack)
+		if !echoes(d.Text[from:to], a.Quote) {
+			continue
+		}
 		s, kept := follow(pattern, d.Text[from:to], Span{len(a.Before), len(a.Before) + len(a.Quote)})
 		s = d.trim(Span{from + s.Start, from + s.End})
 		if alike := 2 * float64(kept) / float64(len(a.Quote)+s.End-s.Start); alike >= leastAlike && d.Text[s.Start:s.End] != a.Quote {
@@ -32,28 +36,61 @@ func (d *Document) edited(a Anchor) (places []Place) {
 	return places
 }
 
+// echoes is a cheap test of whether a text could hold an edited quote: it must have a quarter of a long one's pieces.
+func echoes(text, quote string) bool {
+	var found, pieces int
+	for i := 0; i+seedBytes <= len(quote); i += max(1, len(quote)/mostSeeds) {
+		if pieces++; strings.Contains(text, quote[i:i+seedBytes]) {
+			found++
+		}
+	}
+	return len(quote) < 4*distinctive || 4*found >= pieces
+}
+
 // likely returns the offsets where most pieces of a pattern agree that it starts, at least apart from each other.
 func (d *Document) likely(pattern string, apart, near int) (starts []int) {
-	votes := map[int]float64{}
+	var seeds []int
+	hits := map[string][]int{}
 	for i := 0; i+seedBytes <= len(pattern); i += max(seedBytes/2, len(pattern)/mostSeeds) {
-		seed := pattern[i : i+seedBytes]
-		if strings.Count(d.Text, seed) > mostCopies { // it says nothing of where
-			continue
-		}
-		copies := d.copies(seed)
-		for _, s := range copies {
-			votes[s.Start-i] += 1 / float64(len(copies))
+		seeds, hits[pattern[i:i+seedBytes]] = append(seeds, i), nil
+	}
+	d.scan(hits)
+	votes := map[int]float64{}
+	for _, i := range seeds {
+		if offsets := hits[pattern[i:i+seedBytes]]; len(offsets) <= mostCopies { // a commoner piece says nothing of where
+			for _, offset := range offsets {
+				votes[offset-i] += 1 / float64(len(offsets))
+			}
 		}
 	}
 	ranked := slices.SortedFunc(maps.Keys(votes), func(x, y int) int {
 		return cmp.Or(cmp.Compare(votes[y], votes[x]), abs(x-near)-abs(y-near), x-y)
 	})
 	for _, start := range ranked {
-		if len(starts) < mostTries && !slices.ContainsFunc(starts, func(s int) bool { return abs(s-start) < apart/2 }) {
+		if len(starts) == mostTries {
+			break
+		}
+		if !slices.ContainsFunc(starts, func(s int) bool { return abs(s-start) < apart/2 }) {
 			starts = append(starts, start)
 		}
 	}
 	return starts
+}
+
+// scan fills in where each seed occurs, in one pass over the text. It stops counting one past mostCopies.
+func (d *Document) scan(hits map[string][]int) {
+	hash := func(s string) uint16 { return uint16(binary.LittleEndian.Uint64([]byte(s)) * 0x9e3779b97f4a7c15 >> 48) }
+	var wanted [1 << 16]bool // spares most offsets a look into the map
+	for seed := range hits {
+		wanted[hash(seed)] = true
+	}
+	for i := 0; i+seedBytes <= len(d.Text); i++ {
+		if piece := d.Text[i : i+seedBytes]; wanted[hash(piece)] {
+			if offsets, ok := hits[piece]; ok && len(offsets) <= mostCopies {
+				hits[piece] = append(offsets, i)
+			}
+		}
+	}
 }
 
 // follow returns what became of a span of one text in another, and how many of its bytes are unchanged.

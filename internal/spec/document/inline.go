@@ -30,7 +30,13 @@ func (b *builder) inline(node ast.Node) {
 		b.wrap(n, "del", "")
 	case *ast.CodeSpan:
 		b.tag("<code>")
-		b.write(n.Value.Value(b.source))
+		if lines := n.Value.Indices(); len(lines) > 1 {
+			for _, line := range lines {
+				b.writeLines(string(b.source[line.Start:line.Stop]), " ")
+			}
+		} else {
+			b.write(n.Value.Value(b.source))
+		}
 		b.tag("</code>")
 	case *ast.RawHTML:
 		b.tag(`<code class="raw">`)

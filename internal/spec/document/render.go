@@ -36,7 +36,7 @@ func build(source string) *Document {
 		}
 	}
 	b.frontMatter(source)
-	b.children(parser.New(parser.WithExtensions(extension.GFMParser, extension.FootnoteParser)).Parse(b.source))
+	b.children(parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser())).Parse(b.source))
 	b.doc.HTML, b.doc.Text = b.html.String(), b.text.String()
 	return b.doc
 }

@@ -41,6 +41,13 @@ func TestLines(t *testing.T) {
 	}
 }
 
+func TestACodeSpanOverTwoLines(t *testing.T) {
+	d := Parse("> Run `git\n> review` now.\n")
+	if first, last := d.Lines(spanOf(t, d, "review now", 0)); d.Text != "Run git review now.\n" || first != 2 || last != 2 {
+		t.Errorf("%q, lines %d to %d", d.Text, first, last)
+	}
+}
+
 func TestLineEndingsChangeNothing(t *testing.T) {
 	if plain, crlf := Parse(sample), Parse(strings.ReplaceAll(sample, "\n", "\r\n")); plain.HTML != crlf.HTML || plain.Version != crlf.Version {
 		t.Errorf("with CRLF: %s", crlf.HTML)
