@@ -164,7 +164,12 @@ func TestADraftSurvivesReloadsAndEdits(t *testing.T) {
 	r.Accessible()
 	check(os.Rename(r.spec.Path+".away", r.spec.Path))
 	r.Wait(`document.querySelector("#problem").hidden`)
-	r.write(", finished")
+	r.write(", fin")
+	r.Click("#submit") // it asks first, and goes on asking while the draft is stored
+	r.Wait(`localStorage.length == 0`)
+	r.WaitText("#submit", "Leave drafts out?")
+	r.Click("form:not([hidden]) textarea")
+	r.write(kb.End + "ished")
 	r.save()
 	r.expect(r.submit(), "remark 0-0 its parts are deleted: Too soon", "question 11-11 retried up to three times: Half a thought, finished")
 }

@@ -66,8 +66,10 @@ function arrange() {
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // a moved element loses the focus
 
   const pending = open.filter((t) => t.card.status === "pending").length;
-  Object.assign($("#submit"), { disabled: !pending, textContent: pending ? `Submit ${pending}` : "Submit" });
-  delete $("#submit").dataset.label;
+  const submit = $("#submit"), label = pending ? `Submit ${pending}` : "Submit";
+  submit.toggleAttribute("disabled", !pending);
+  if (submit.dataset.label) submit.dataset.label = label; // it is asking for confirmation
+  else submit.textContent = label;
   $("#count").textContent = String(open.length);
   $("#hint").hidden = threads.size > 0;
   $("#closed").hidden = !closed.length;
