@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"slices"
 
@@ -86,19 +85,16 @@ func createApp(c *call, site forge.Site) error {
 	}.Run(c.ctx))
 }
 
-func configureApp(c *call, site forge.Site) (err error) {
-	id, name, from := c.flags.Int64("app-id"), c.flags.String("private-key"), c.Stdin
+func configureApp(c *call, site forge.Site) error {
+	id, name := c.flags.Int64("app-id"), c.flags.String("private-key")
 	if id < 1 || name == "" {
 		return fault.Usage.Errorf("this needs --app-id and --private-key; both are on the app's settings page")
 	}
-	if name != "-" {
-		if from, err = os.Open(name); err != nil { // the name is not repeated, since it may be the key itself
-			return fault.Usage.Errorf("the key's file cannot be opened; give --private-key a PEM file, or - for stdin")
-		}
-		defer from.Close()
+	text, err := c.readInput(name, 64<<10)
+	if err != nil { // the name is not repeated, since it may be the key itself
+		return fault.Usage.Errorf("the key's file cannot be opened; give --private-key a PEM file, or - for stdin")
 	}
-	text, _ := io.ReadAll(io.LimitReader(from, 64<<10)) // what cannot be read is no key
-	app, err := forge.NewApp(site, id, string(text))
+	app, err := forge.NewApp(site, id, text)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -152,23 +150,17 @@ func (c *call) panelScope() (scope subject.Scope, err error) {
 
 // readText reads a file, or stdin for -, as people save it.
 func (c *call) readText(name string) (string, error) {
-	from := c.Stdin
-	if name != "-" {
-		f, err := os.Open(name)
-		if err != nil {
-			return "", fault.Usage.Errorf("%w; give a text file, or - for stdin", err)
-		}
-		defer f.Close()
-		from = f
-	}
-	data, err := io.ReadAll(io.LimitReader(from, panel.MaxText+1))
+	text, err := c.readInput(name, panel.MaxText)
 	switch {
 	case err != nil:
 		return "", fault.Usage.Errorf("%w; give a text file, or - for stdin", err)
-	case len(data) > panel.MaxText:
-		return "", fault.Usage.Errorf("%s is over the limit of 1 MiB; shorten it, or give a change with --patch", from.Name())
+	case len(text) > panel.MaxText:
+		if name == "-" {
+			name = "stdin"
+		}
+		return "", fault.Usage.Errorf("%s is over the limit of 1 MiB; shorten it, or give a change with --patch", name)
 	}
-	return config.Text(string(data)), nil
+	return config.Text(text), nil
 }
 
 func panelBasis(c *call, w *workspace) (string, error) {

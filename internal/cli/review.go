@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -140,22 +139,13 @@ func (c *call) scope() (scope subject.Scope, err error) {
 	return scope, err
 }
 
-// readPatch reads one byte past the limit, which is enough for the parser to refuse it.
+// readPatch leaves it to the parser to refuse a patch that is over the limit.
 func (c *call) readPatch(name string) (string, error) {
-	from := c.Stdin
-	if name != "-" {
-		f, err := os.Open(name)
-		if err != nil {
-			return "", fault.Usage.Errorf("%w; give --patch a file, or - for stdin", err)
-		}
-		defer f.Close()
-		from = f
-	}
-	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(from, gate.MaxText+1)); err != nil {
+	text, err := c.readInput(name, gate.MaxText)
+	if err != nil {
 		return "", fault.Usage.Errorf("%w; give --patch a file, or - for stdin", err)
 	}
-	return text.String(), nil
+	return text, nil
 }
 
 func (c *call) bar() (review.Bar, error) {

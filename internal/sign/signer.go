@@ -40,7 +40,7 @@ func Load(repo *git.Repo) (*Signer, error) {
 	}
 	s := &Signer{dir: cmp.Or(layout.Top, layout.GitDir), program: expand(cmp.Or(settings["gpg.ssh.program"], "ssh-keygen")), key: settings["user.signingkey"]}
 	if command := settings["gpg.ssh.defaultkeycommand"]; s.key == "" && command != "" {
-		out, err := s.run("sh", "-c", command)
+		out, err := s.run(proc.Shell(command)...)
 		if s.key, _, _ = strings.Cut(out, "\n"); err != nil || s.literal() == "" {
 			return nil, fault.Usage.Errorf("gpg.ssh.defaultKeyCommand gave no key to sign records with; mend it, or set user.signingkey")
 		}
