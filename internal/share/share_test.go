@@ -143,7 +143,8 @@ func TestListsArePagedAnew(t *testing.T) {
 	m, private, ours, theirs := newTeam(t), names("private", 150), names("ours", 40), names("theirs", 3)
 	base := m.publish(append(ours, theirs...)...)
 	other := m.clone()
-	m.review(m.Dir, base, append(private, ours...)...)
+	m.review(m.Dir, "an unpushed commit", private...) // earlier rounds on the same commit would be shared
+	m.review(m.Dir, base, ours...)
 	m.sync(m.Dir, Request{})
 	m.review(other, base, theirs...)
 	m.sync(other, Request{})
