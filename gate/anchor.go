@@ -27,6 +27,9 @@ type Anchor struct {
 	Open     bool     `json:"open,omitempty"`     // a seat raised it here, or said that it is still open
 	Asked    bool     `json:"asked,omitempty"`    // a seat was asked about it here, and did not close it
 	Voids    []string `json:"voids,omitempty"`    // fixes that held here when it was raised again
+	Foreign  bool     `json:"foreign,omitempty"`  // only the place carried it here, from other work
+	Work     Work     `json:"work,omitempty"`
+	After    []string `json:"after,omitempty"` // the contents that this one grew out of
 	Sighting
 	Unsigned bool `json:"-"` // a signature is required, and it has none that counts
 }
@@ -112,7 +115,7 @@ func (h *hashed) around(i int) (marks []string) {
 
 // Anchor ties a finding to the lines [start, end], counted from 1, of a file's new content; 0 for no lines.
 func (j *Judge) Anchor(f Step, start, end int) Anchor {
-	a := Anchor{Path: f.Path, State: f.New, Start: start, End: end}
+	a := Anchor{Path: f.Path, State: f.New, Start: start, End: end, Work: j.branch().Work, After: j.after(f)}
 	if f.New == Absent {
 		a.Places = j.places(f, change.Edit{}, true)
 	}

@@ -16,7 +16,7 @@ func (j *Judge) Adds(s Step, a Anchor) bool {
 			t.added[marks[i]] = append(t.added[marks[i]], i)
 		}
 	}
-	return len(t.added[a.Lines[0]]) > 0 && j.sameLine(a, t, true)
+	return j.addsLine(a, t)
 }
 
 // Keeps says whether a content still has the edit that a witness of a fix describes.

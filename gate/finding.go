@@ -22,9 +22,10 @@ type Finding struct {
 	Sources    []Source  `json:"sources"`
 	Agreement  int       `json:"agreement"`           // how many models raised it
 	New        bool      `json:"new,omitempty"`       // first raised by this run
-	Note       string    `json:"note,omitempty"`      // why it is fixed, refuted, or only advice
+	Note       string    `json:"note,omitempty"`      // why it is fixed, refuted, foreign, or only advice
 	Dismissal  *Decision `json:"dismissal,omitempty"` // the one in force
 	Credential bool      `json:"credential,omitempty"`
+	Foreign    bool      `json:"foreign,omitempty"` // raised in other work, which edits the same place
 
 	Dossier Dossier `json:"-"`
 	Severe  bool    `json:"-"` // it blocks whenever it is open

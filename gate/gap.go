@@ -88,7 +88,7 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 	for _, start := range slices.Compact(starts) {
 		s := between(start, unit.end())
 		if c := covers[start].or(j.cover(s, never)); c.beyond(j.edge(s)) {
-			spans = append(spans, Credit{Step: s, Fingerprint: j.Fingerprint(s), Cover: c, Span: true, Unlinked: !slices.Contains(origins, start)})
+			spans = append(spans, Credit{Step: s, Fingerprint: j.Fingerprint(s), Cover: c, Span: true, Work: j.branch().Work, Unlinked: !slices.Contains(origins, start)})
 		}
 	}
 	return spans

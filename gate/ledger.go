@@ -102,16 +102,17 @@ func (j *Judge) dossier(id string) Dossier {
 // trail is everything about a file's change that an anchor can be matched with.
 type trail struct {
 	Step
-	contents map[string]bool  // blob ids that it went through
-	added    map[string][]int // its added lines, by mark
-	places   map[string]bool
-	indexed  bool // its lines and places are worth looking up
+	contents  map[string]bool  // blob ids that it went through
+	committed map[string]bool  // those of them that are certain, and not a guess at an earlier round
+	added     map[string][]int // its added lines, by mark
+	places    map[string]bool
+	indexed   bool // its lines and places are worth looking up
 }
 
 func (j *Judge) trail(f Step, search Search) trail {
 	t := trail{Step: f, contents: map[string]bool{}, added: map[string][]int{}, places: map[string]bool{}}
 	flagged := j.flagged(f.Path, search) || f.From != "" && j.flagged(f.From, search)
-	states := append([]State{f.Old, f.New}, j.passed[f.Path]...)
+	states := []State{f.Old, f.New}
 	for _, h := range append(slices.Clone(j.steps(f)), f) {
 		if states = append(states, h.New); flagged {
 			for _, twin := range j.twinsOf(h) {
@@ -120,6 +121,11 @@ func (j *Judge) trail(f Step, search Search) trail {
 		}
 	}
 	for _, s := range states {
+		t.contents[s.ID()] = true
+	}
+	delete(t.contents, "")
+	t.committed = maps.Clone(t.contents)
+	for _, s := range j.passed[f.Path] {
 		t.contents[s.ID()] = true
 	}
 	if delete(t.contents, ""); j.branch().Shipped && f.Old.ID() != f.New.ID() {
@@ -191,6 +197,9 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 	if f.State == Open {
 		f.close(j.holdingFix(f))
 	}
+	if f.Foreign = !slices.ContainsFunc(holds, func(h hold) bool { return j.own(h, t) }); f.Foreign && f.Blocking {
+		f.Note = foreignNote
+	}
 	// Only an open blocker haunts a place. Anything else is left behind with the lines that it was about.
 	f.Stale = !f.Severe && (!f.intact || holds[0].how == samePlace)
 	switch {
@@ -220,16 +229,23 @@ func (j *Judge) match(a Anchor, t trail) (how int, ok bool) {
 	if samePath && a.State == Absent && t.New == Absent {
 		return atContent, true
 	}
+	if t.later(a) {
+		return addsLine, j.addsLine(a, t)
+	}
 	if t.contents[a.State.ID()] && (samePath || j.moved(a, t)) {
 		if a.State.ID() == t.New.ID() {
 			return atContent, true
 		}
 		return wentThrough, true
 	}
-	if len(a.Lines) > 0 && len(t.added[a.Lines[0]]) > 0 && j.sameLine(a, t, samePath) {
+	if j.addsLine(a, t) {
 		return addsLine, true
 	}
 	return samePlace, slices.ContainsFunc(a.Places, func(place string) bool { return t.places[place] })
+}
+
+func (j *Judge) addsLine(a Anchor, t trail) bool {
+	return len(a.Lines) > 0 && len(t.added[a.Lines[0]]) > 0 && j.sameLine(a, t, a.Path == t.Path || a.Path == t.From)
 }
 
 // moved says whether content flagged under another path is the same code here: unless it is empty, it is.
@@ -263,7 +279,7 @@ func (j *Judge) Carry(f Finding) (a Anchor, exists bool) {
 	} else {
 		a = j.Anchor(f.in, f.LineStart, f.LineEnd)
 	}
-	a.Finding, a.Attached, a.N = f.ID, best.Attached, f.Dossier.NextAnchor()
+	a.Finding, a.Attached, a.Foreign, a.N = f.ID, best.Attached, f.Foreign, f.Dossier.NextAnchor()
 	return a, slices.ContainsFunc(f.holds, func(h hold) bool { return h.Path == a.Path && h.State == a.State && h.Unsigned == best.Unsigned })
 }
 

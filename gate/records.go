@@ -36,6 +36,7 @@ type Credit struct {
 	Span bool   `json:"span,omitempty"` // derived from other credits, not earned by an answer
 	Self bool   `json:"self,omitempty"` // self-reported, or derived from a credit that is
 	Run  string `json:"run,omitempty"`
+	Work Work   `json:"work,omitempty"`
 
 	// Unlinked marks a span between commits. A walk tries those by itself, and a link would only lengthen it.
 	Unlinked bool `json:"-"`

@@ -115,6 +115,7 @@ func (c *Change) File(path Path) (Step, bool) {
 // Branch is the work that a judged change is part of.
 type Branch struct {
 	Name    string
+	Work    Work
 	Change  *Change // from where the work began to the judged tree
 	Shipped bool    // it began on a base branch, whose content is not this work's to answer for
 	Firm    bool    // where it began is known, not guessed, so going back there needs no review

@@ -133,7 +133,8 @@ func (v *View) First(task string) (first Iteration, ok bool, err error) {
 }
 
 // blockersAt lists, by finding, the records of the blockers that are anchored in a step's new content. A signed
-// credit names them, so that it is worth nothing to someone who removes or rewrites one.
+// credit names them, so that it is worth nothing to someone who removes or rewrites one. Those of other
+// work are left out, since they may never be shared.
 func (b *Batch) blockersAt(step gate.Step) (blockers map[string][]string) {
 	ids, err := b.Refs(step.Tag())
 	b.err = cmp.Or(b.err, err)
@@ -144,7 +145,7 @@ func (b *Batch) blockersAt(step gate.Step) (blockers map[string][]string) {
 		for _, r := range byID(note) {
 			if raise, ok := As[gate.Raise](r, "finding"); ok && raise.Severe() {
 				raises = append(raises, r.ID)
-			} else if a, ok := As[gate.Anchor](r, "anchor"); ok && a.Path == step.Path && a.State == step.New {
+			} else if a, ok := As[gate.Anchor](r, "anchor"); ok && !a.Foreign && a.Path == step.Path && a.State == step.New {
 				anchors = append(anchors, r.ID)
 			}
 		}

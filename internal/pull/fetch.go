@@ -7,6 +7,7 @@ import (
 
 	"gitreview/internal/forge"
 	"gitreview/internal/render"
+	"gitreview/internal/share"
 )
 
 // fetch brings both ends, and the history between them. It returns the base's name.
@@ -45,6 +46,17 @@ func (s *session) fetch(ctx context.Context) (base string, err error) {
 		base = short
 	}
 	return base, err
+}
+
+// fetchNotes takes in the remote's records, so that what others have reviewed is not paid for again.
+func (s *session) fetchNotes(ctx context.Context) {
+	x, err := share.Fetch(ctx, s.w, share.Request{Remote: s.remote.name, FetchOnly: true, Prompt: s.Prompt})
+	if err != nil {
+		s.Notify("the remote's records were not fetched, so what others reviewed may be asked again: " + err.Error())
+		return
+	}
+	x.Close()
+	s.synced = x
 }
 
 // joined says whether history is whole from both ends back to where they meet. A cut in it could hide their last meeting.

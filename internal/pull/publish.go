@@ -73,6 +73,7 @@ func (p *publisher) post(ctx context.Context, report *review.Report) (result Pub
 		return result, err
 	}
 	defer unlock()
+	report = p.public(report)
 	diff := p.diff(ctx, report)
 	var failure error // of the last attempt, once there is to be no other
 	for attempt := 1; ; attempt++ {

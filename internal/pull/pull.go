@@ -11,6 +11,7 @@ import (
 	"gitreview/internal/fault"
 	"gitreview/internal/forge"
 	"gitreview/internal/render"
+	"gitreview/internal/share"
 	"gitreview/internal/ship"
 	"gitreview/internal/subject"
 )
@@ -35,6 +36,7 @@ type session struct {
 	forge  forge.Forge
 	remote remote
 	pull   forge.Pull
+	synced *share.Exchange // nil unless the notes were fetched
 }
 
 func open(ctx context.Context, w *subject.Workspace, req Request) (s *session, err error) {

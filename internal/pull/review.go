@@ -29,7 +29,7 @@ func (s *Skip) Error() string {
 	why := map[string]string{
 		"draft":     "is a draft",
 		"bot":       "was opened by a bot, " + s.Pull.Author,
-		"published": "already has your review of this head, whose records are not here (git review sync may bring them)",
+		"published": "already has your review of this head, whose records are neither here nor on the remote (run git review sync where it was made)",
 	}[s.Reason]
 	if why == "" {
 		why = "is " + s.Reason
@@ -38,6 +38,19 @@ func (s *Skip) Error() string {
 }
 
 func (s *session) skip(reason string) error { return &Skip{1, "skipped", reason, s.pull} }
+
+// unready returns the reason for which the pull request is reviewed only by force, if there is one.
+func (s *session) unready() string {
+	switch {
+	case s.pull.State != forge.Open:
+		return s.pull.State
+	case s.pull.Draft:
+		return "draft"
+	case s.pull.Bot:
+		return "bot"
+	}
+	return ""
+}
 
 // Review reviews a pull request, and publishes that if asked. An error means that there is no report.
 func Review(ctx context.Context, w *subject.Workspace, req Request, ask review.Request) (*Result, error) {
@@ -48,14 +61,8 @@ func Review(ctx context.Context, w *subject.Workspace, req Request, ask review.R
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case req.Force:
-	case s.pull.State != forge.Open:
-		return nil, s.skip(s.pull.State)
-	case s.pull.Draft:
-		return nil, s.skip("draft")
-	case s.pull.Bot:
-		return nil, s.skip("bot")
+	if reason := s.unready(); reason != "" && !req.Force {
+		return nil, s.skip(reason)
 	}
 	var p *publisher
 	if req.Publish {
@@ -66,6 +73,9 @@ func Review(ctx context.Context, w *subject.Workspace, req Request, ask review.R
 	scope, err := s.scope(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !ask.Offline {
+		s.fetchNotes(ctx)
 	}
 	scope.Paths = ask.Scope.Paths
 	ask.Scope, ask.Intent = scope, s.intent(ask.Intent)

@@ -142,6 +142,7 @@ func (r *run) land(answers []answer) error {
 		}
 		for _, a := range answers {
 			for _, c := range a.credits {
+				c.Work = r.branch.Work
 				b.Credit(c, r.branch.Name)
 			}
 			for _, p := range a.parts {

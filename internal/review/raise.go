@@ -31,7 +31,8 @@ type wording struct {
 func newLedger(findings []gate.Finding) *ledger {
 	l := &ledger{before: map[string]gate.Finding{}, wordings: map[gate.Path][]wording{}, raised: map[string]bool{}, about: map[string]gate.Step{}, shown: map[string][]*item{}}
 	for _, f := range findings {
-		if l.before[f.ID] = f; f.Automatic() {
+		// What is raised here gets its own id, so that it can be shared without the words of other work.
+		if l.before[f.ID] = f; f.Automatic() || f.Foreign && f.State != gate.Dismissed {
 			continue
 		}
 		for _, raise := range f.Dossier.Raises {

@@ -16,8 +16,8 @@ func (c *choice) open(n node) bool {
 	return len(c.leads[n]) > 0 || c.before[n] != nil || n.state != gate.Absent && slices.ContainsFunc(c.steps[n.path], from)
 }
 
-// chooseFinding shares a finding that applies to open content, and each decision on it. Of its sightings and
-// fixes, those in other content stay home.
+// chooseFinding shares a finding that was raised on open content or on a line of it, and each decision on it. Of its
+// sightings and fixes, those in other content stay home.
 func (c *choice) chooseFinding(n *note) {
 	_, id := n.Key.Kind()
 	d, _ := notes.DossierOf(id, n.Records)
@@ -29,13 +29,16 @@ func (c *choice) chooseFinding(n *note) {
 	told := func(r notes.Record) bool {
 		return slices.ContainsFunc(n.chosen, func(other notes.Record) bool { return other.Line == r.Line })
 	}
-	pick(n, "anchor", func(a gate.Anchor, r notes.Record) bool {
-		adds := func(s gate.Step) bool { return c.judge.Adds(s, a) }
-		return !told(r) && (c.open(node{a.Path, a.State}) || f.Severe && slices.ContainsFunc(c.steps[a.Path], adds))
-	})
-	if len(n.chosen) == 0 && !c.fires(f) {
+	anchors := func(foreign bool) {
+		pick(n, "anchor", func(a gate.Anchor, r notes.Record) bool {
+			adds := func(s gate.Step) bool { return c.judge.Adds(s, a) }
+			return a.Foreign == foreign && !told(r) && (c.open(node{a.Path, a.State}) || f.Severe && slices.ContainsFunc(c.steps[a.Path], adds))
+		})
+	}
+	if anchors(false); len(n.chosen) == 0 && !c.fires(f) {
 		return
 	}
+	anchors(true) // these go with a finding, and never release one
 	shared, _ := notes.DossierOf(id, n.chosen)
 	pick(n, "decision", func(gate.Decision, notes.Record) bool { return true })
 	pick(n, "vote", func(notes.Vote, notes.Record) bool { return true })
@@ -47,27 +50,38 @@ func (c *choice) chooseFinding(n *note) {
 		}
 		return !slices.ContainsFunc(fix.Edits, func(w gate.Witness) bool { return !c.kept(w, d, shared.Anchors) })
 	})
-	c.chooseRaises(n, id, f)
+	c.chooseRaises(n, id, f, shared.Anchors)
 }
 
-// chooseRaises leaves out the runs that saw only private content, unless the finding would stand otherwise without them.
-func (c *choice) chooseRaises(n *note, id string, whole gate.Finding) {
-	runs := map[string]bool{}
-	for _, r := range n.Records {
-		if raise, ok := notes.As[gate.Raise](r, "finding"); ok && (c.runs[raise.Run] || c.needed[r.ID] || len(without([]notes.Record{r}, n.chosen)) == 0) {
-			runs[raise.Run] = true
-		}
-	}
-	before := len(n.chosen)
-	for _, all := range []bool{false, true} {
+// chooseRaises leaves out the runs that saw only private content. If the finding would stand otherwise without them,
+// it takes those that quote a line which is shared; and any, only so as not to be left with none.
+func (c *choice) chooseRaises(n *note, id string, whole gate.Finding, anchors []gate.Anchor) {
+	runs, before := map[string]bool{}, len(n.chosen)
+	take := func(test func(gate.Raise, notes.Record) bool) (d gate.Dossier) {
 		n.chosen = n.chosen[:before]
-		pick(n, "finding", func(r gate.Raise, _ notes.Record) bool { return all || runs[r.Run] })
-		pick(n, "validation", func(v gate.Validation, _ notes.Record) bool { return all || runs[v.Run] })
-		if d, _ := notes.DossierOf(id, n.chosen); len(d.Raises) > 0 {
-			if f := gate.Summarize(d); f.State == whole.State && f.Severe == whole.Severe && f.Priority == whole.Priority {
-				break
+		for _, r := range n.Records {
+			if raise, ok := notes.As[gate.Raise](r, "finding"); ok && test(raise, r) {
+				runs[raise.Run] = true
 			}
 		}
+		pick(n, "finding", func(r gate.Raise, _ notes.Record) bool { return runs[r.Run] })
+		pick(n, "validation", func(v gate.Validation, _ notes.Record) bool { return runs[v.Run] })
+		d, _ = notes.DossierOf(id, n.chosen)
+		return d
+	}
+	alike := func(f gate.Finding) bool {
+		return f.State == whole.State && f.Severe == whole.Severe && f.Priority == whole.Priority
+	}
+	d := take(func(raise gate.Raise, r notes.Record) bool {
+		return c.runs[raise.Run] || c.needed[r.ID] || len(without([]notes.Record{r}, n.chosen)) == 0
+	})
+	if len(d.Raises) == 0 || !alike(gate.Summarize(d)) {
+		d = take(func(raise gate.Raise, _ notes.Record) bool {
+			return slices.ContainsFunc(anchors, func(a gate.Anchor) bool { return a.QuotedIn(raise.Evidence) })
+		})
+	}
+	if len(d.Raises) == 0 {
+		take(func(gate.Raise, notes.Record) bool { return true })
 	}
 	for _, r := range n.chosen {
 		c.needed[r.ID] = true

@@ -93,6 +93,12 @@ func Fetch(ctx context.Context, w *subject.Workspace, req Request) (*Exchange, e
 	return x, nil
 }
 
+// Knows says whether the remote's notes hold a finding. It may be asked after Close.
+func (x *Exchange) Knows(finding string) bool {
+	d, _ := notes.At(x.Repo, x.theirs, "").Dossier(finding)
+	return len(d.Raises) > 0
+}
+
 // Close ends the exchange.
 func (x *Exchange) Close() {
 	if !x.req.DryRun {

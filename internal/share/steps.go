@@ -11,19 +11,21 @@ import (
 // edge is what a credit and a waiver have in common.
 type edge struct {
 	gate.Step
-	Fingerprint string `json:"fp"`
+	Fingerprint string    `json:"fp"`
+	Work        gate.Work `json:"work"`
 }
 
 // graph is the steps that have unshared credits or waivers.
 type graph struct {
 	in, out map[node][]gate.Step
 	twins   map[gate.Path][]edge // those with a fingerprint
+	work    map[node]gate.Work   // in which each content was reviewed
 }
 
-// chooseSteps shares the credits on a way between two of the remote's contents: by blob ids, through rounds that
-// were never committed too, or by fingerprint, where the commits were rebased.
+// chooseSteps shares the credits on a way between two of the remote's contents: by blob ids, through rounds of the
+// same work that were never committed too, or by fingerprint, where the commits were rebased.
 func (c *choice) chooseSteps() {
-	g := graph{map[node][]gate.Step{}, map[node][]gate.Step{}, map[gate.Path][]edge{}}
+	g := graph{map[node][]gate.Step{}, map[node][]gate.Step{}, map[gate.Path][]edge{}, map[node]gate.Work{}}
 	paths := map[gate.Path]bool{}
 	for _, n := range c.notes {
 		for _, r := range n.Records {
@@ -32,6 +34,7 @@ func (c *choice) chooseSteps() {
 			if !ok || r.Kind != "credit" && r.Kind != "waiver" || c.steps[s.Path] == nil || c.steps[s.OldPath()] == nil {
 				continue
 			}
+			g.work[end(s)] = append(g.work[end(s)], credit.Work...)
 			if paths[s.Path] = true; slices.Contains(g.in[end(s)], s) {
 				continue
 			}
@@ -109,9 +112,14 @@ func (c *choice) shareWays(g graph, starts map[node]bool, to, published node) {
 		}
 		return next
 	})
+	// A review may start from what other work had made of the file. Its span then stands for that way.
+	work := slices.Concat(g.work[to], g.work[published])
+	foreign := func(n node) bool {
+		return len(work) > 0 && len(g.work[n]) > 0 && !work.Same(g.work[n]) && !starts[n] && c.before[n] == nil
+	}
 	behind := reach([]node{to}, func(n node) (next []node) {
 		for _, s := range g.in[n] {
-			if !starts[n] && !later[start(s)] {
+			if !starts[n] && !later[start(s)] && !foreign(start(s)) {
 				next = append(next, start(s))
 			}
 		}

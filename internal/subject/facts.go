@@ -105,6 +105,10 @@ func (f *facts) findBranch() (b gate.Branch, err error) {
 	if b.Name, err = f.Workspace.Branch(); err != nil {
 		return b, err
 	}
+	task, _ := f.Task()                                   // a bad name is reported by whatever needs it
+	if b.Work = gate.WorkOf(b.Name, task); f.Pull != "" { // the branch here may have gone further than what was pushed
+		b.Work = gate.WorkOf("pull " + b.Name)
+	}
 	base, err := f.Base()
 	if b.Change = (&gate.Change{Base: base.Fork}); base.Fork == "" {
 		return b, err
