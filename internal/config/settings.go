@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/BurntSushi/toml"
 )
 
 // Setting is one effective value and where it came from.
@@ -47,7 +49,8 @@ func flatten(key string, v reflect.Value, source func(string) string) (list []Se
 			byName[k.String()] = value
 		}
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			entry(join(name), join(name), byName[name])
+			quoted := join(toml.Key{name}.String())
+			entry(quoted, quoted, byName[name])
 		}
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
 		for i := range v.Len() {

@@ -56,6 +56,9 @@ func (r *Repo) Resolve(rev string) (string, error) {
 			return id, err
 		}
 	}
+	if remote, branch, ok := r.tracking(rev); ok {
+		return "", fault.Usage.Errorf("unknown revision %q; if %s has that branch, run %s", rev, remote, r.FetchCommand(remote, branch))
+	}
 	return "", fault.Usage.Errorf("unknown revision %q; name a branch, tag or commit that is here (git fetch may bring it)", rev)
 }
 

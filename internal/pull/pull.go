@@ -77,7 +77,7 @@ func (s *session) scope(ctx context.Context) (subject.Scope, error) {
 	if name = s.Name; name == Current {
 		name = fmt.Sprint(s.pull.Number)
 	}
-	return subject.Scope{Kind: subject.Branch, Ref: base, Tip: s.pull.Head, Pull: name}, nil
+	return subject.Scope{Kind: subject.Branch, Ref: base, Tip: s.pull.Head, Pull: name, Forced: s.unready() != ""}, nil
 }
 
 // Read returns a pull request as it is now.
@@ -108,7 +108,8 @@ func Check(ctx context.Context, w *subject.Workspace, req Request, check ship.Re
 	if err != nil {
 		return nil, err
 	}
-	check.Base, check.Head, check.Pull = scope.Ref, scope.Tip, scope.Pull
+	check.Base, check.Head, check.Pull, check.Forced = scope.Ref, scope.Tip, scope.Pull, scope.Forced
+	check.Remote = s.remote.name
 	d, err := ship.Check(w, check)
 	return &Decision{d, s.pull}, err
 }

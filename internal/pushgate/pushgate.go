@@ -52,10 +52,11 @@ func Hook(ctx context.Context, req share.Request, input string) (out Outcome, er
 
 func (out *Outcome) decide(ctx context.Context, w *subject.Workspace, req share.Request, input string) error {
 	sending, byHand, err := commits(w, input)
-	if len(sending) == 0 || err != nil {
+	upToDate := input == "" && req.Remote != "" // the commits are there, but their records may be newer
+	if len(sending) == 0 && !upToDate || err != nil {
 		return err
 	}
-	if commitgate.Skipping() {
+	if commitgate.Skipping() && !upToDate {
 		out.Notes = append(out.Notes, "REVIEW_SKIP: this push is not checked; git review check will still want a review")
 	}
 	x, err := share.Fetch(ctx, w, req) // a colleague's review counts, and so does their finding
@@ -116,10 +117,10 @@ func (out *Outcome) check(x *share.Exchange, ref, head string) error {
 	case err != nil, base.Fork == head && x.Default() != "":
 		return err
 	case base.Tip == "", base.Fork == head:
-		out.Notes = append(out.Notes, name+" is not checked: "+x.Result.Remote+" has no branch yet to compare it with")
+		out.Notes = append(out.Notes, name+" is not checked: "+x.Result.Remote+" has no default branch to compare it with")
 		return nil
 	}
-	d, err := ship.Check(x.Workspace, ship.Request{Base: base.Name, Head: head})
+	d, err := ship.Check(x.Workspace, ship.Request{Base: base.Name, Head: head, Synced: true})
 	if err != nil || d.Passed {
 		if err == nil && len(d.Waivers) > 0 {
 			out.Notes = append(out.Notes, name+" has files that were waived, and not reviewed")
@@ -139,7 +140,7 @@ func baseOf(x *share.Exchange, ref, head string) (subject.Base, error) {
 	trunk := cmp.Or(x.Default(), ref)
 	tip, branch := x.Tip(trunk), strings.TrimPrefix(trunk, "refs/heads/")
 	if tip == "" && x.Default() != "" {
-		return subject.Base{}, fmt.Errorf("the branch %s of %s is not here to compare with; run git fetch", branch, x.Result.Remote)
+		return subject.Base{}, fmt.Errorf("the branch %s of %s is not here to compare with; run %s", branch, x.Result.Remote, x.Repo.FetchCommand(x.Result.Remote, branch))
 	}
 	if tip == "" {
 		return x.BaseBranch(head)

@@ -12,6 +12,8 @@ import (
 
 	"gitreview/gate"
 	"gitreview/internal/git"
+	"gitreview/internal/render"
+	"gitreview/internal/subject"
 	"gitreview/notes"
 )
 
@@ -32,14 +34,38 @@ type memo struct {
 // forgetPushes is for a remote that has lost records.
 func (m *memo) forgetPushes() { m.Examined, m.Tips, m.Held, m.AllUpTo = "", nil, nil, "" }
 
+func memoFile(repo *git.Repo, remote *git.Remote) (name, file string, err error) {
+	dir, _, err := repo.Storage()
+	name = gate.Digest(12, remote.Name, remote.URL)
+	return name, filepath.Join(dir, "git-review.sync."+name), err
+}
+
+// FetchCommand returns the command that fetches a remote's records. With no name it is for the usual remote, and ""
+// if there is none or this clone has synced with it. It writes nothing and asks no remote.
+func FetchCommand(w *subject.Workspace, remote string) string {
+	const command = "git review sync --fetch-only"
+	usual, err := w.Repo.Remote("")
+	switch {
+	case remote != "" && (err != nil || usual.Name != remote):
+		return command + " " + render.Arg(remote)
+	case remote != "":
+		return command
+	case err != nil:
+		return ""
+	}
+	_, file, _ := memoFile(w.Repo, usual)
+	if _, err := os.Stat(file); err == nil {
+		return ""
+	}
+	return command
+}
+
 // recall takes the remote's lock, and reads its memo.
 func (x *Exchange) recall(ctx context.Context) error {
-	dir, _, err := x.Repo.Storage()
+	name, file, err := memoFile(x.Repo, x.remote)
 	if err != nil {
 		return err
 	}
-	name := gate.Digest(12, x.remote.Name, x.remote.URL)
-	file := filepath.Join(dir, "git-review.sync."+name)
 	lock := flock.New(file+".flock", flock.SetPermissions(0o666))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); ctx.Err() != nil {
 		return fmt.Errorf("another sync with %s is still running: %w", x.Result.Remote, context.Cause(ctx))

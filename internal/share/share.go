@@ -87,7 +87,7 @@ func Fetch(ctx context.Context, w *subject.Workspace, req Request) (*Exchange, e
 		return nil, err
 	}
 	if err := x.fetch(ctx); err != nil {
-		x.Close()
+		x.unlock()
 		return nil, err
 	}
 	return x, nil

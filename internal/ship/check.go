@@ -12,6 +12,7 @@ import (
 	"gitreview/gate"
 	"gitreview/internal/fault"
 	"gitreview/internal/render"
+	"gitreview/internal/share"
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
@@ -24,6 +25,9 @@ type Request struct {
 	Base         string // empty for the default
 	Head         string // empty for HEAD
 	Pull         string // the pull request that Base and Head stand for
+	Forced       bool   // a review of it needs --force
+	Remote       string // that it is on
+	Synced       bool   // the remote's records have just been fetched
 	MinRoles     int
 	MinModels    int
 	MinIter      int
@@ -91,7 +95,7 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Pull = req.Pull
+	s.Pull, s.Forced = req.Pull, req.Forced
 	s.Question.Search, s.Question.Floor = gate.Applying, gate.Need{MinRoles: req.MinRoles, MinModels: req.MinModels}
 	s.Question.Waive = true
 	v, err := s.Judge.Decide(s.Question)
@@ -119,7 +123,11 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if d.Iterations < req.MinIter && task.Doubt != nil {
 		return nil, task.Doubt
 	}
-	d.judge(s, req)
+	if d.judge(s, req); !req.Synced && strings.HasPrefix(d.Next, s.Again()) { // someone else may have paid for that review
+		if fetch := share.FetchCommand(w, req.Remote); fetch != "" {
+			d.Next = fetch + " && " + d.Next
+		}
+	}
 	if err := d.addContext(s, req); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ type Scope struct {
 	Ref      string   // Branch: the base. Rev: a commit or range. Patch: a name for it
 	Tip      string   // Branch: the commit to review, if not HEAD
 	Pull     string   // Branch: the pull request that it stands for, as --pr takes it
+	Forced   bool     // with Pull: it is reviewed only by --force
 	Patch    string   // Patch: the patch
 	Proposed string   // Staged: a tree to take in place of the index
 	Dirty    bool     // Branch: run on through the working tree
@@ -41,6 +42,9 @@ func (s Scope) Command() string {
 		words = []string{"git review --pr", render.Arg(s.Pull)}
 	} else if s.Ref != "" {
 		words = append(words, render.Arg(s.Ref))
+	}
+	if s.Forced {
+		words = append(words, "--force")
 	}
 	if s.Dirty {
 		words = append(words, "--dirty")
