@@ -115,7 +115,7 @@ func (h *hashed) around(i int) (marks []string) {
 
 // Anchor ties a finding to the lines [start, end], counted from 1, of a file's new content; 0 for no lines.
 func (j *Judge) Anchor(f Step, start, end int) Anchor {
-	a := Anchor{Path: f.Path, State: f.New, Start: start, End: end, Work: j.branch().Work, After: j.after(f)}
+	a := Anchor{Path: f.Path, State: f.New, Start: start, End: end}
 	if f.New == Absent {
 		a.Places = j.places(f, change.Edit{}, true)
 	}

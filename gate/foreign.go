@@ -40,6 +40,13 @@ func (j *Judge) own(h hold, t trail) bool {
 	return h.Work.Same(j.branch().Work) && len(j.edge(t.Step).Seats) == 0
 }
 
+// WorkAnchor is Anchor, with the work that it is made in and what came before it there.
+func (j *Judge) WorkAnchor(f Step, start, end int) Anchor {
+	a := j.Anchor(f, start, end)
+	a.Work, a.After = j.branch().Work, j.after(f)
+	return a
+}
+
 // after names the latest contents that a file's new one grew out of.
 func (j *Judge) after(f Step) (marks []string) {
 	var states []State

@@ -275,9 +275,9 @@ func (j *Judge) sameLine(a Anchor, t trail, samePath bool) bool {
 func (j *Judge) Carry(f Finding) (a Anchor, exists bool) {
 	best := f.holds[0]
 	if best.Attached {
-		a = j.Anchor(f.in, 0, 0)
+		a = j.WorkAnchor(f.in, 0, 0)
 	} else {
-		a = j.Anchor(f.in, f.LineStart, f.LineEnd)
+		a = j.WorkAnchor(f.in, f.LineStart, f.LineEnd)
 	}
 	a.Finding, a.Attached, a.Foreign, a.N = f.ID, best.Attached, f.Foreign, f.Dossier.NextAnchor()
 	return a, slices.ContainsFunc(f.holds, func(h hold) bool { return h.Path == a.Path && h.State == a.State && h.Unsigned == best.Unsigned })

@@ -168,7 +168,7 @@ func (r *run) newID(raise gate.Raise) (string, gate.Dossier, error) {
 func (r *run) anchors(g ground, shown []*item) (anchors []gate.Anchor, err error) {
 	changed := g.file.Old != g.file.New || g.file.From != ""
 	if changed {
-		a := r.Judge.Anchor(g.file, g.start, g.end)
+		a := r.Judge.WorkAnchor(g.file, g.start, g.end)
 		a.End = g.until
 		anchors = append(anchors, a)
 	}
@@ -180,7 +180,7 @@ func (r *run) anchors(g ground, shown []*item) (anchors []gate.Anchor, err error
 		if err != nil {
 			return nil, err
 		}
-		a := r.Judge.Anchor(f, 0, 0)
+		a := r.Judge.WorkAnchor(f, 0, 0)
 		a.Attached = true
 		anchors = append(anchors, a)
 	}
