@@ -26,7 +26,7 @@ func TestSyntaxOfNewFiles(t *testing.T) {
 		{nothing, ".vscode/settings.json", "{\"a\": 1,}\n"},
 		{nothing, "a.json", "{\"a\": {{ b }}}\n"},
 		{nothing, "a.json", "{\"a\": ${B}}\n"},
-		{nothing, "a.json", "../shared/a.json"},
+		{nothing, "a.json", "../common/a.json"},
 		{nothing, "a.json", "version https://git-lfs.github.com/spec/v1\nsize 1\n"},
 		{nothing, "a.json", "\n"},
 		{nothing, "a.toml", "[a]\nb = 1\n"},

@@ -39,7 +39,7 @@ func Hook(ctx context.Context, name string, req review.Request) (Outcome, error)
 		return Outcome{}, nil
 	}
 	w, err := subject.OpenInHook(".")
-	defer w.Close()
+	defer w.Close() //nolint:staticcheck // an error is about the settings, and leaves a workspace
 	var out Outcome
 	if Skipping() { // needs neither settings nor policy, so that a commit can mend them
 		out.Notes = []string{bypassStaged(w)}
