@@ -48,7 +48,7 @@ func selection(s *Spec, quote string) Selection {
 }
 
 func comment(s *Spec, quote, body string) string {
-	id := must(s.Begin(selection(s, quote)))
+	id := must(s.Begin("", selection(s, quote)))
 	check(s.Save(id, Writing{Kind: Question, Text: body}))
 	return id
 }
@@ -66,7 +66,7 @@ func next(t *testing.T, s *Spec) (b Batch) {
 func TestABatchHoldsWhatIsNewWithPresentLines(t *testing.T) {
 	s := fresh(t)
 	first := comment(s, "three times", "Why three?")
-	must(s.Begin(selection(s, "Uploads")))
+	must(s.Begin("", selection(s, "Uploads")))
 	check(s.Submit())
 	check(s.Save(first, Writing{Kind: Question, Text: "Not sent yet"}))
 	write(s.Path, "\ufeffDraft.\r\n\r\n"+strings.ReplaceAll(source, "\n", "\r\n"))
@@ -143,12 +143,12 @@ func TestASelectionInAnEarlierVersion(t *testing.T) {
 	s := fresh(t)
 	on := selection(s, "5 GB")
 	write(s.Path, "More.\n\n"+source)
-	must(s.Begin(on))
+	must(s.Begin("", on))
 	if c := cards(s)[0]; c.Quote != "5 GB" || c.LineStart != 7 {
 		t.Errorf("%+v", c)
 	}
 	for _, bad := range []Selection{{"unknown", 0, 3}, {on.Version, 9, 2}, {on.Version, -5, 0}, {on.Version, 900, 901}} {
-		if _, err := s.Begin(bad); err == nil {
+		if _, err := s.Begin("", bad); err == nil {
 			t.Errorf("%v was accepted", bad)
 		}
 	}

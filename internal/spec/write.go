@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"slices"
@@ -18,9 +19,9 @@ type Selection struct {
 	End     int    `json:"end"`
 }
 
-// Begin opens a draft on a selection, and returns its id.
-func (s *Spec) Begin(on Selection) (string, error) {
-	c := &Comment{ID: newID(), Kind: Remark, Author: Reviewer, Created: now(), Writing: &Writing{Kind: Remark}}
+// Begin opens a draft on a selection, and returns its id. A page chooses the id, so that it need not wait; "" makes one.
+func (s *Spec) Begin(id string, on Selection) (string, error) {
+	c := &Comment{ID: cmp.Or(id, newID()), Kind: Remark, Author: Reviewer, Created: now(), Writing: &Writing{Kind: Remark}}
 	if on != (Selection{}) {
 		d := s.version(on.Version)
 		if d == nil {
@@ -36,33 +37,48 @@ func (s *Spec) Begin(on Selection) (string, error) {
 		}
 		c.Anchor = &anchor
 	}
-	return c.ID, s.update(func(r *record) error { r.Comments = append(r.Comments, c); return nil })
+	return c.ID, s.update(func(r *record) error {
+		if len(c.ID) != 8 || strings.Trim(c.ID, "0123456789abcdef") != "" || r.find(c.ID) != nil {
+			return fault.Usage.Errorf("a new comment cannot have the id %q; begin it again", c.ID)
+		}
+		r.Comments = append(r.Comments, c)
+		return nil
+	})
 }
 
-// Keep stores what is in a thread's editor.
-func (s *Spec) Keep(id string, w Writing) error {
-	return s.change(id, func(c *Comment) error { c.Writing = &w; return nil })
+// Keep stores what is in a thread's editor. Here, in Save and in Discard, seen is the stored texts that the editor began from:
+// any other that would be replaced came from another page, and becomes a draft of its own.
+func (s *Spec) Keep(id string, w Writing, seen ...string) error {
+	return s.change(id, func(r *record, c *Comment) error {
+		r.rescue(c, &w, seen)
+		c.Writing = &w
+		return nil
+	})
 }
 
 // Discard closes a thread's editor. A comment that was never saved goes with it.
-func (s *Spec) Discard(id string) error {
+func (s *Spec) Discard(id string, seen ...string) error {
 	return s.update(func(r *record) error {
-		if c := r.find(id); c != nil && c.status() == Draft {
+		c := r.find(id)
+		if c == nil {
+			return nil
+		}
+		r.rescue(c, nil, seen)
+		if c.Writing = nil; c.status() == Draft {
 			r.delete(id)
-		} else if c != nil {
-			c.Writing = nil
 		}
 		return nil
 	})
 }
 
 // Save makes the reviewer's text a comment's body, or a reply to it. Either goes in the next batch.
-func (s *Spec) Save(id string, w Writing) error {
+func (s *Spec) Save(id string, w Writing, seen ...string) error {
 	body, err := checkText(w.Text)
 	if err != nil {
 		return err
 	}
-	return s.change(id, func(c *Comment) error {
+	return s.change(id, func(r *record, c *Comment) error {
+		r.rescue(c, &w, seen)
 		c.Writing = nil
 		switch {
 		case w.Reply && c.status() != Draft:
@@ -77,6 +93,23 @@ func (s *Spec) Save(id string, w Writing) error {
 	})
 }
 
+// rescue makes a draft, on the same text, of whatever next would replace unseen. Next is nil for a discard.
+func (r *record) rescue(c *Comment, next *Writing, seen []string) {
+	var replaced []string
+	if c.Writing != nil {
+		replaced = append(replaced, c.Writing.Text)
+	}
+	if next != nil && !next.Reply {
+		replaced = append(replaced, c.Body)
+	}
+	for _, text := range slices.Compact(replaced) {
+		words := strings.TrimSpace(text)
+		if words != "" && !slices.Contains(seen, text) && (next == nil || !strings.Contains(next.Text, words)) {
+			r.Comments = append(r.Comments, &Comment{ID: newID(), Kind: c.Kind, Author: Reviewer, Created: now(), Anchor: c.Anchor, Writing: &Writing{Kind: c.Kind, Text: text}})
+		}
+	}
+}
+
 // Answer adds a reply from the spec's side, which no batch hands back, and may resolve the thread.
 func (s *Spec) Answer(id, author, text string, resolve bool) (t Thread, err error) {
 	body, err := checkText(text)
@@ -87,7 +120,7 @@ func (s *Spec) Answer(id, author, text string, resolve bool) (t Thread, err erro
 		return t, fault.Usage.Errorf("a reply cannot be signed %q; give a short name other than %s", author, Reviewer)
 	}
 	var answered Comment
-	err = s.change(id, func(c *Comment) error {
+	err = s.change(id, func(_ *record, c *Comment) error {
 		c.Replies = append(c.Replies, Reply{newID(), author, body, now()})
 		c.Resolved = c.Resolved || resolve && !c.Unsent // what the reviewer has yet to send has not been answered
 		answered = *c
@@ -100,7 +133,7 @@ func (s *Spec) Answer(id, author, text string, resolve bool) (t Thread, err erro
 
 // Resolve closes a thread, or opens it again.
 func (s *Spec) Resolve(id string, resolved bool) error {
-	return s.change(id, func(c *Comment) error { c.Resolved = resolved; return nil })
+	return s.change(id, func(_ *record, c *Comment) error { c.Resolved = resolved; return nil })
 }
 
 // Delete removes a thread, also from any batch that nobody has taken.
@@ -108,13 +141,13 @@ func (s *Spec) Delete(id string) error {
 	return s.update(func(r *record) error { r.delete(id); return nil })
 }
 
-func (s *Spec) change(id string, change func(*Comment) error) error {
+func (s *Spec) change(id string, change func(*record, *Comment) error) error {
 	return s.update(func(r *record) error {
 		c := r.find(id)
 		if c == nil {
 			return fault.Refused.Errorf("comment %s has been deleted; copy your text into a new one", id)
 		}
-		return change(c)
+		return change(r, c)
 	})
 }
 

@@ -174,6 +174,47 @@ func TestADraftSurvivesReloadsAndEdits(t *testing.T) {
 	r.expect(r.submit(), "remark 0-0 its parts are deleted: Too soon", "question 11-11 retried up to three times: Half a thought, finished")
 }
 
+func TestTwoTabsLoseNoText(t *testing.T) {
+	const editor = `document.querySelector("form:not([hidden]) textarea")?.value`
+	a := review(t, "uploads.md", nil)
+	a.Click("#general")
+	a.write("start")
+	a.Wait(`localStorage.length == 0`)
+	b := reviewer{browsertest.New(t), t, a.spec, a.url}
+	b.load()
+	a.write(" and more")
+	b.Wait(editor + ` == "start and more"`)
+
+	b.holdRequests()
+	b.Click("form:not([hidden]) textarea")
+	b.write(" from B")
+	b.Click(".save")
+	a.write(" from A")
+	a.Wait(`localStorage.length == 0`)
+	browsertest.Eval[bool](b.Browser, `release(), true`)
+	a.WaitText(".body", "start and more from B")
+	a.load()
+	a.Wait(editor + ` == "start and more from A"`)
+}
+
+// holdRequests delays the page's requests until it calls release().
+func (r reviewer) holdRequests() {
+	browsertest.Eval[bool](r.Browser, `{
+		const real = fetch, held = new Promise(resolve => window.release = resolve)
+		window.fetch = (...request) => held.then(() => real(...request))
+	} true`)
+}
+
+func TestTheEditorGetsTheVeryNextKey(t *testing.T) {
+	r := review(t, "a.md", map[string]string{"a.md": "One here.\n"})
+	r.holdRequests()
+	r.Press("jcquick job")
+	r.Wait(`document.activeElement.value == "quick job"`)
+	browsertest.Eval[bool](r.Browser, `release(), true`)
+	r.save()
+	r.expect(r.submit(), "remark 1-1 One here.: quick job")
+}
+
 func TestKeyboardAndTouch(t *testing.T) {
 	r := review(t, "a.md", map[string]string{"a.md": "# 🙂 Title\n\nOne here. Two *over* there. Three.\n\nTap this.\n"})
 	r.Press("jjllwWq")

@@ -116,7 +116,8 @@ func events(w http.ResponseWriter, r *http.Request, s *spec.Spec) error {
 // act makes one change, and answers with the state after it.
 func act(w http.ResponseWriter, r *http.Request, s *spec.Spec) (err error) {
 	var in struct {
-		ID string `json:"id"`
+		ID   string   `json:"id"`
+		Seen []string `json:"seen"`
 		spec.Selection
 		spec.Writing
 	}
@@ -125,13 +126,13 @@ func act(w http.ResponseWriter, r *http.Request, s *spec.Spec) (err error) {
 	}
 	switch action := r.PathValue("action"); action {
 	case "begin":
-		in.ID, err = s.Begin(in.Selection)
+		in.ID, err = s.Begin(in.ID, in.Selection)
 	case "keep":
-		err = s.Keep(in.ID, in.Writing)
+		err = s.Keep(in.ID, in.Writing, in.Seen...)
 	case "discard":
-		err = s.Discard(in.ID)
+		err = s.Discard(in.ID, in.Seen...)
 	case "save":
-		err = s.Save(in.ID, in.Writing)
+		err = s.Save(in.ID, in.Writing, in.Seen...)
 	case "resolve", "reopen":
 		err = s.Resolve(in.ID, action == "resolve")
 	case "delete":

@@ -31,13 +31,13 @@ let last = Promise.resolve();
 /**
  * Asks the server for a change, after all those asked for before. A failure is shown, unless it is only that of keeping a draft.
  * @param {string} action
- * @param {object} details
+ * @param {object | (() => object)} details a function is called when the request's turn has come
  * @returns {Promise<{id: string} | undefined>} nothing if it failed
  */
 export function send(action, details = {}) {
   const result = last.then(async () => {
     let problem = "the server cannot be reached; nothing that you wrote is lost";
-    const response = await fetch(action, { method: "POST", body: JSON.stringify(details) }).catch(() => undefined);
+    const response = await fetch(action, { method: "POST", body: JSON.stringify(typeof details === "function" ? details() : details) }).catch(() => undefined);
     if (response?.ok) {
       const answer = await response.json();
       await server.changed(answer.state);

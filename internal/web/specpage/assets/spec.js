@@ -13,6 +13,10 @@ const threads = new Map();
 let open = [];
 /** @type {Thread | undefined} */
 let active;
+/** @type {Set<Thread>} those begun here that the server has yet to answer for */
+const awaited = new Set();
+/** @type {Thread | undefined} the last that was begun here */
+let begun;
 let revision = 0;
 let updates = Promise.resolve();
 
@@ -42,10 +46,13 @@ async function show(state) {
   }
   const present = new Set(state.cards.map((card) => card.id));
   for (const thread of threads.values()) {
-    if (!present.has(thread.card.id)) thread.update({ ...thread.card, status: "deleted", start: 0, end: 0 });
+    if (!present.has(thread.card.id) && !awaited.has(thread)) drop(thread);
   }
   arrange();
 }
+
+/** @param {Thread} thread one that the server does not have */
+const drop = (thread) => thread.update({ ...thread.card, status: "deleted", start: 0, end: 0 });
 
 function arrange() {
   for (const [id, thread] of threads) {
@@ -120,17 +127,25 @@ function backToText() {
 }
 
 /**
+ * Opens the editor before the server has answered, so that it gets the very next key.
  * @param {import("./page.js").Span | undefined} span nothing for the whole spec
  * @param {string} kind
  */
 async function begin(span, kind) {
   getSelection()?.removeAllRanges();
-  for (const { card, dirty } of open) if (card.status === "draft" && !dirty && !card.writing?.text) send("discard", { id: card.id });
-  const begun = await send("begin", span && { ...span, version: article.dataset.version });
-  const thread = begun && threads.get(begun.id);
-  if (!thread) return;
-  thread.change({ kind });
+  if (begun?.card.status === "draft" && !begun.dirty) send("discard", { id: begun.card.id, seen: [begun.card.writing?.text ?? ""] });
+  const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
+  const quote = span && rangeOf(span).toString(), writing = { reply: false, kind, text: "" };
+  const thread = (begun = new Thread({ id, kind, status: "draft", body: "", quote, outdated: false, replies: [], start: 0, end: 0, ...span, writing }, backToText));
+  const answer = send("begin", { id, ...(span && { ...span, version: article.dataset.version }) });
+  threads.set(id, thread);
+  awaited.add(thread);
+  thread.change({});
+  arrange();
   visit(thread);
+  const accepted = await answer;
+  awaited.delete(thread);
+  if (!accepted) drop(thread), arrange();
 }
 
 /** @param {string} kind */

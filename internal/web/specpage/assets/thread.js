@@ -25,6 +25,9 @@ function locally(use) {
   }
 }
 
+/** @param {Card} card */
+const stored = ({ writing, body }) => [writing?.text ?? "", body];
+
 export class Thread {
   element = clone("#thread");
   form = $("form", this.element);
@@ -34,6 +37,10 @@ export class Thread {
   #shown = "";
   #timer = 0;
   #saving = false;
+  /** Whether the editor has changes that the server lacks. */
+  #ahead = false;
+  /** @type {string[]} the stored texts that the editor began from; the server keeps any other that it would replace */
+  #seen;
 
   /**
    * @param {Card} card
@@ -45,7 +52,9 @@ export class Thread {
     this.key = `draft:${location.pathname}${card.id}`;
     this.element.dataset.id = card.id;
     const unsent = locally((s) => s.getItem(this.key));
-    this.writing = unsent ? JSON.parse(unsent) : card.writing;
+    const { seen = stored(card), ...writing } = JSON.parse(unsent ?? "{}");
+    this.#seen = seen;
+    this.writing = unsent ? writing : card.writing;
     this.input.value = this.writing?.text ?? "";
     if (unsent) this.change({});
 
@@ -84,12 +93,31 @@ export class Thread {
   change(part) {
     if (!this.writing) return;
     const writing = (this.writing = { ...this.writing, ...part });
-    locally((s) => s.setItem(this.key, JSON.stringify(writing)));
+    this.#ahead = true;
+    this.#hold();
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(async () => {
-      if ((await send("keep", { id: this.card.id, ...writing })) && this.writing === writing) locally((s) => s.removeItem(this.key));
+      if (!(await send("keep", () => ({ id: this.card.id, ...writing, seen: this.#seen })))) return;
+      this.#seen = [writing.text, this.card.body];
+      if (this.writing !== writing) return this.#hold();
+      this.#ahead = false;
+      locally((s) => s.removeItem(this.key));
+      this.update(this.card);
     }, 400);
     this.update(this.card);
+  }
+
+  #hold() {
+    locally((s) => s.setItem(this.key, JSON.stringify({ ...this.writing, seen: this.#seen })));
+  }
+
+  /** Takes up what another tab has stored, unless this one is being typed in. */
+  #follow() {
+    const texts = stored(this.card);
+    if (this.#ahead || this.#saving || texts.every((text, i) => text === this.#seen[i])) return;
+    this.#seen = texts;
+    this.writing = this.card.writing;
+    this.input.value = this.writing?.text ?? "";
   }
 
   /** @param {"save" | "discard"} action */
@@ -97,10 +125,11 @@ export class Thread {
     if (this.#saving) return;
     clearTimeout(this.#timer);
     this.#saving = this.input.readOnly = true;
-    const finished = await send(action, { id: this.card.id, ...this.writing });
+    const finished = await send(action, () => ({ id: this.card.id, ...this.writing, seen: this.#seen }));
     this.#saving = this.input.readOnly = false;
     if (!finished) return;
     locally((s) => s.removeItem(this.key));
+    this.#ahead = false;
     this.writing = undefined;
     this.update(this.card);
     this.done();
@@ -109,6 +138,7 @@ export class Thread {
   /** @param {Card} card */
   update(card) {
     this.card = card;
+    this.#follow();
     const { element, writing } = this, editing = Boolean(writing && !writing.reply);
     /** @type {(selector: string, text: string | undefined) => HTMLElement} */
     const set = (selector, text) => Object.assign($(selector, element), { textContent: text ?? "", hidden: !text });
