@@ -43,7 +43,8 @@ type Status struct {
 	Running bool   `json:"running"`
 	URL     string `json:"url,omitempty"` // with the token
 	PID     int    `json:"pid,omitempty"`
-	Enabled bool   `json:"enabled"` // it starts at login
+	Enabled bool   `json:"enabled"`           // it starts at login
+	Stopped bool   `json:"stopped,omitempty"` // by this call
 }
 
 const (
@@ -191,7 +192,9 @@ func (s Service) Stop(ctx context.Context) (Status, error) {
 	if err != nil {
 		return st, fmt.Errorf("stop git review %s: %w; end process %d yourself", s.Name, err, st.PID)
 	}
-	return s.Status(), nil
+	st = s.Status()
+	st.Stopped = true
+	return st, nil
 }
 
 func await(ctx context.Context, done func() bool) error {

@@ -84,7 +84,11 @@ func Task(p *render.Page, t *ledger.Task) {
 		iteration(p, t.Detail)
 		return
 	}
-	p.Line("%s %s", p.In(render.Strong, "Task %s: %s", t.Task, render.Count(t.Total, "iteration")), t.Hint)
+	hint := ""
+	if t.Hint != "" {
+		hint = "; " + t.Hint
+	}
+	p.Line("%s%s", p.In(render.Strong, "Task %s: %s", t.Task, render.Count(t.Total, "iteration")), hint)
 	if len(t.Iterations) < t.Total {
 		p.Line("The latest %d are shown; --all shows the rest.", len(t.Iterations))
 	}
