@@ -5,10 +5,25 @@ import (
 	"slices"
 )
 
-// Active is a task with its last page of iterations, of which there is at least one.
+// Active is a task with its last page of iterations. It has at least one, or an attempt.
 type Active struct {
 	Name string
 	Task
+	Attempts []Iteration // see Unfinished
+}
+
+// Time is when the task was last reviewed, completely or not.
+func (a Active) Time() string { return max(a.Task.Time(), Task{Iterations: a.Attempts}.Time()) }
+
+// Unfinished returns a task's attempts since the iterations in t, oldest first and one for each diff id.
+// It goes by clocks, so no verdict may rest on it.
+func (s *Store) Unfinished(name string, t Task) ([]Iteration, error) {
+	records, _, err := s.latest(attemptsKey(name), recentPages)
+	attempts, _ := decode[Iteration](byID(records), "attempt", nil)
+	since := t.Time()
+	attempts = Fold(slices.DeleteFunc(attempts, func(it Iteration) bool { return it.Time <= since }))
+	slices.SortStableFunc(attempts, func(a, b Iteration) int { return cmp.Compare(a.Time, b.Time) })
+	return attempts, err
 }
 
 // Active returns the n tasks that were last reviewed, latest first, and whether there may be others. Its cost depends
@@ -26,14 +41,16 @@ func (s *Store) Active(n int) (tasks []Active, more bool, err error) {
 		var records []Record
 		records, err = s.read(tasksKey().page(page - 1))
 		names, _ := decode[taskName](records, "task", nil)
-		for _, name := range names {
+		attempted, _ := decode[taskName](records, "attempted", nil)
+		for _, name := range append(names, attempted...) {
 			if seen[name.Task] {
 				continue
 			}
 			seen[name.Task] = true
 			t, failed := s.Task(name.Task, 1)
-			if err = cmp.Or(err, failed); len(t.Iterations) > 0 {
-				tasks = append(tasks, Active{name.Task, t})
+			attempts, attemptsErr := s.Unfinished(name.Task, t)
+			if err = cmp.Or(err, failed, attemptsErr); len(t.Iterations)+len(attempts) > 0 {
+				tasks = append(tasks, Active{name.Task, t, attempts})
 			}
 		}
 	}

@@ -184,8 +184,12 @@ func (b *Batch) Iteration(it Iteration, diff Key) int {
 	return it.N
 }
 
-// Attempt files a review that did not complete.
-func (b *Batch) Attempt(it Iteration, diff Key) { b.add("attempt", it, diff) }
+// Attempt files a review that did not complete. It is listed apart from the iterations, so that only browsing finds it.
+func (b *Batch) Attempt(it Iteration, diff Key) {
+	b.add("attempt", it, diff)
+	b.list("attempted", taskName{it.Task}, tasksKey())
+	b.list("attempt", it, attemptsKey(it.Task))
+}
 
 // Stamp files a quorum stamp.
 func (b *Batch) Stamp(s Stamp, diff Key) { b.add("stamp", s, diff) }

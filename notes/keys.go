@@ -49,6 +49,7 @@ func pathKey(path gate.Path) Key    { return newKey("path", string(path)) }
 func tagKey(t gate.Tag) Key         { return newKey(t.Kind, t.Value) }
 func findingKey(id string) Key      { return newKey("finding", id) }
 func taskKey(name string) Key       { return newKey("task", name) }
+func attemptsKey(task string) Key   { return newKey("attempts", task) }
 func panelsKey(task string) Key     { return newKey("panels", task) }
 func tasksKey() Key                 { return newKey("tasks") }
 func bypassesKey(branch string) Key { return newKey("bypasses", branch) }

@@ -70,7 +70,11 @@ func checkOwner(w *subject.Workspace, t *notes.Ticket) error {
 		return err
 	}
 	task, err := w.Notes.Task(t.Task, 1)
-	if err == nil && task.Total == 0 {
+	var attempts []notes.Iteration
+	if err == nil {
+		attempts, err = w.Notes.Unfinished(t.Task, task)
+	}
+	if err == nil && task.Total+len(attempts) == 0 {
 		err = fault.Usage.Errorf("task %q has no review; git review task lists those that have", t.Task)
 	}
 	return err

@@ -175,8 +175,9 @@ func recent(w *subject.Workspace) (all []Finding, cut bool, err error) {
 		if err != nil {
 			return nil, false, err
 		}
-		ids := slices.DeleteFunc(mentioned(history.Iterations...), func(id string) bool { return seen[id] })
-		findings, err := recall(w, ids[:min(len(ids), searchedFindings-len(all))], history.Iterations)
+		reviews := slices.Concat(history.Iterations, t.Attempts)
+		ids := slices.DeleteFunc(mentioned(reviews...), func(id string) bool { return seen[id] })
+		findings, err := recall(w, ids[:min(len(ids), searchedFindings-len(all))], reviews)
 		for _, f := range findings {
 			all, seen[f.ID] = append(all, f), true
 		}

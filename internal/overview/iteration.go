@@ -12,7 +12,7 @@ import (
 	"gitreview/notes"
 )
 
-// Iteration is one review of one diff, in full.
+// Iteration is one review of one diff, in full. If no run of it completed, it has no number.
 type Iteration struct {
 	notes.Iteration
 	Previous, Next *notes.Iteration // where they are among the task's latest
@@ -90,10 +90,14 @@ func find(w *subject.Workspace, task, diff string) (it *Iteration, history notes
 	if len(complete) == 0 && at >= 0 { // a clone may have the task's list and not the diff's note
 		complete = []notes.Iteration{history.Iterations[at]}
 	}
-	if len(complete) == 0 {
+	if len(complete)+len(attempts) == 0 {
 		return nil, history, fmt.Errorf("that iteration of task %q is %w", task, ErrUnknown)
 	}
-	it = &Iteration{Iteration: notes.Fold(slices.Clone(complete))[0]}
+	shown := complete
+	if len(shown) == 0 {
+		shown = attempts
+	}
+	it = &Iteration{Iteration: notes.Fold(slices.Clone(shown))[0]}
 	if at >= 0 {
 		it.N = history.Iterations[at].N
 		if at > 0 {

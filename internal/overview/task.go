@@ -2,6 +2,7 @@ package overview
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -41,27 +42,31 @@ func ReadTask(w *subject.Workspace, name string, page int) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(history.Iterations) == 0 {
+	attempts, err := w.Notes.Unfinished(name, history)
+	if err != nil {
+		return nil, err
+	}
+	if len(history.Iterations)+len(attempts) == 0 {
 		return nil, cmp.Or(history.Doubt, fmt.Errorf("task %q is %w", name, ErrUnknown))
 	}
 	t := &Task{Older: older}
-	if t.Summary, err = summarize(w, name, history); err != nil {
+	if t.Summary, err = summarize(w, notes.Active{Name: name, Task: history, Attempts: attempts}); err != nil {
 		return nil, err
 	}
 	if page > 0 {
 		if history, t.Older, err = w.Notes.Earlier(name, page*notePages, notePages); err != nil {
 			return nil, err
 		}
-		t.Iterations = history.Iterations
+		t.Iterations, t.Attempts = history.Iterations, nil
 	}
 	if t.Panels, err = w.Notes.Panels(name, 1); err != nil {
 		return nil, err
 	}
 	t.Ship = shipOf(w, t.Latest)
 	t.Grid = t.grid(w)
-	ids := mentioned(t.Iterations...)
+	ids := mentioned(t.Reviews()...)
 	t.Unlisted = max(0, len(ids)-mostFindings)
-	t.Findings, err = recall(w, ids[:len(ids)-t.Unlisted], t.Iterations)
+	t.Findings, err = recall(w, ids[:len(ids)-t.Unlisted], t.Reviews())
 	t.Findings = withBlockers(t.Findings, t.Ship)
 	if d := t.Ship.Decision; d != nil {
 		for _, f := range d.Blockers {
@@ -111,9 +116,9 @@ func coverage(w *subject.Workspace, it notes.Iteration) ([]gate.FileVerdict, err
 	case err != nil:
 		return nil, err
 	case it.Scope == subject.Patch:
-		return nil, fmt.Errorf("iteration %d reviewed a patch, which earns no coverage", it.N)
+		return nil, errors.New("the latest review was of a patch, which earns no coverage")
 	case s.Tree == "" || len(s.Files) == 0:
-		return nil, fmt.Errorf("what iteration %d reviewed is no longer in this repository", it.N)
+		return nil, errors.New("what was last reviewed is no longer in this repository")
 	}
 	v, err := s.Judge.Decide(s.Question)
 	if err != nil {

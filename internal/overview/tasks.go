@@ -21,13 +21,16 @@ const (
 	Ready       = "ready"       // check passes
 	Blocked     = "blocked"     // by an open blocker
 	Unreviewed  = "unreviewed"  // check fails for another reason
+	Incomplete  = "incomplete"  // its latest review did not complete, and check neither passes nor finds a blocker
 	Uncommitted = "uncommitted" // its branch has no commit of its own yet
 	Undecided   = "undecided"   // check cannot decide
 	Closed      = "closed"      // its branch is gone, or has nothing that the base lacks
 )
 
 // Statuses lists where a task can stand.
-func Statuses() []string { return []string{Blocked, Unreviewed, Ready, Uncommitted, Undecided, Closed} }
+func Statuses() []string {
+	return []string{Blocked, Incomplete, Unreviewed, Ready, Uncommitted, Undecided, Closed}
+}
 
 // Ship is what check says on the branch of a task's latest iteration.
 type Ship struct {
@@ -36,7 +39,26 @@ type Ship struct {
 	Decision *ship.Decision // nil where nothing was decided
 }
 
+// shipOf also says which seats failed, if last is an attempt.
 func shipOf(w *subject.Workspace, last notes.Iteration) Ship {
+	s := checkBranch(w, last)
+	if last.N > 0 || s.Status == Closed {
+		return s
+	}
+	if s.Status == Unreviewed || s.Status == Uncommitted {
+		s.Status = Incomplete
+	}
+	why := "the latest review did not complete"
+	for _, seat := range last.Seats {
+		if failed := ", " + seat.Model + " failed as " + seat.Role; seat.Failure != "" && !strings.Contains(why, failed) {
+			why += failed
+		}
+	}
+	s.Why = strings.Replace(why, ",", ":", 1) + "; " + s.Why
+	return s
+}
+
+func checkBranch(w *subject.Workspace, last notes.Iteration) Ship {
 	on, tip, err := w.On(last.Branch, last.Task)
 	switch {
 	case err != nil:
@@ -66,17 +88,19 @@ func shipOf(w *subject.Workspace, last notes.Iteration) Ship {
 
 // Summary is a task, with some of its iterations.
 type Summary struct {
-	Name string
-	notes.Task
-	Latest  notes.Iteration
+	notes.Active
+	Latest  notes.Iteration // or attempt
 	Ship    Ship
 	Tickets []string
 }
 
-func summarize(w *subject.Workspace, name string, t notes.Task) (s Summary, err error) {
-	s = Summary{Name: name, Task: t}
-	s.Latest, _ = t.Last()
-	s.Tickets, err = ledger.Tickets(w, notes.Ticket{Task: name})
+// Reviews returns the iterations, and then the attempts since.
+func (s Summary) Reviews() []notes.Iteration { return slices.Concat(s.Iterations, s.Attempts) }
+
+func summarize(w *subject.Workspace, t notes.Active) (s Summary, err error) {
+	s = Summary{Active: t}
+	s.Latest, _ = notes.Task{Iterations: s.Reviews()}.Last()
+	s.Tickets, err = ledger.Tickets(w, notes.Ticket{Task: t.Name})
 	return s, err
 }
 
@@ -112,7 +136,7 @@ func ReadTasks(w *subject.Workspace, q TaskQuery) (*Tasks, error) {
 	}
 	page := &Tasks{More: more && !searching}
 	for _, t := range active {
-		s, err := summarize(w, t.Name, t.Task)
+		s, err := summarize(w, t)
 		if err != nil {
 			return nil, err
 		}

@@ -114,6 +114,43 @@ func TestWhatADiffLeavesOut(t *testing.T) {
 	f.shows(iteration+"&from=50", "files 51 to 60 of 60", "many/150")
 }
 
+func TestATaskWhoseOnlyReviewWasIncomplete(t *testing.T) {
+	f := newFixture(t)
+	remote := t.TempDir()
+	f.Git("init", "-q", "--bare", remote)
+	f.Git("remote", "add", "origin", remote)
+	f.Git("push", "-q", "origin", "main")
+	f.script("review.security.sh", "exit 1")
+	f.Write("a.go", "package a\n\nvar limit = 20 // BUG too high\n")
+	_, attempt := f.review(1, "--task", "T-private")
+	f.shows("/?status=incomplete", "Incomplete T-private", "mine:m1 failed as security", "0 iterations")
+	f.shows("/task?name=T-private", "of the incomplete review", "BUG too high")
+	f.Commit("raise the limit")
+	f.shows("/?status=blocked", "Blocked T-private", "mine:m1 failed as security")
+	f.shows("/findings?q=high", "BUG too high", "T-private")
+	f.shows("/task?name=T-private", "Incomplete review", "1 failed", "BUG too high", "!Iteration 0")
+	f.shows(attempt, "Incomplete review", "No model took its place", "BUG too high")
+	f.post(303, "/link", "task=T-private&url=https://example.com/1")
+	if f.run(1, "check", "T-private").Get("iterations").Int()+f.run(0, "task", "T-private").Get("iterations.#").Int() != 0 {
+		t.Error("an attempt counts as an iteration")
+	}
+
+	f.Git("checkout", "-q", "main")
+	f.script("review.security.sh", "true")
+	f.Write("b", "text\n")
+	f.review(0, "--task", "T-public")
+	f.Commit("b")
+	f.Git("push", "-q", "origin", "main")
+	f.run(0, "sync")
+	if shared := f.Git("-C", remote, "log", "-p", "--text", "refs/notes/git-review"); strings.Contains(shared, "T-private") || !strings.Contains(shared, "T-public") {
+		t.Errorf("sync shared:\n%s", shared)
+	}
+
+	f.Git("checkout", "-q", "work")
+	f.run(1, "--base", "main", "--task", "T-private")
+	f.shows("/task?name=T-private", "Iteration 1", "!Incomplete review", "!did not complete")
+}
+
 func TestFailuresAndTranscripts(t *testing.T) {
 	f := newFixture(t)
 	f.Write("b", "text\n")

@@ -34,6 +34,13 @@ func funcs() template.FuncMap {
 			return reversed
 		},
 
+		"numbered": func(n int) string {
+			if n == 0 {
+				return "Incomplete review"
+			}
+			return fmt.Sprint("Iteration ", n)
+		},
+
 		"count": render.Count, "short": render.Short, "clip": render.Clip,
 		"took": view.Took, "tokens": view.TokenCount, "cost": view.Cost, "provenance": view.Provenance, "reason": view.Reason,
 		"usage":     func(u *backends.Usage) *backends.Usage { return cmp.Or(u, &backends.Usage{}) },
