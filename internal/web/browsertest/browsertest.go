@@ -17,8 +17,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"gitreview/internal/proc"
 )
@@ -116,10 +118,19 @@ func (b *Browser) Type(selector, text string) {
 	Run(b, "type into "+selector, chromedp.SendKeys(chromedp.CSS(selector), text))
 }
 
-// Press presses keys, wherever the focus is.
+// Press presses keys, wherever the focus is. As on a real keyboard, a key whose keydown is prevented types nothing.
 func (b *Browser) Press(keys string) {
 	b.t.Helper()
-	Run(b, "press "+keys, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text // chromedp would send the character by itself
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			if _, err := chromedp.Call(b.Context, input.DispatchKeyEvent, *event); err != nil {
+				b.t.Fatalf("press %s: %v", keys, err)
+			}
+		}
+	}
 }
 
 // Wait returns once a JavaScript expression is true. It outlasts a change of page.
