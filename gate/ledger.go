@@ -50,10 +50,12 @@ func (j *Judge) Findings(q Question) []Finding {
 	}
 	for _, f := range files {
 		_, own := q.Change.File(f.Path)
-		if found := j.builtIn(q.Change, f, own); len(found) > 0 && !j.Unchanged(q, f) {
+		flagged := j.flagged(f.Path, q.Search)
+		// The review that credited this very step ran the built-in checks, and flagged the path if they objected.
+		checked := q.Search == Blockers && !flagged && len(j.edge(f).Seats) > 0
+		if found := j.builtIn(q.Change, f, own && !checked); len(found) > 0 && !j.Unchanged(q, f) {
 			add(found)
 		}
-		flagged := j.flagged(f.Path, q.Search)
 		if q.Search == Blockers && !flagged && (f.New == Absent || len(j.refs(Tag{"blob", f.New.ID()})) == 0) {
 			continue
 		}
