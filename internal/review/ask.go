@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"gitreview/gate"
@@ -116,7 +117,19 @@ func (r *run) collect(ctx context.Context) (failure error) {
 			due = time.After(grace)
 		}
 	}
+	r.confirmFilled()
 	return failure
+}
+
+// confirmFilled catches a seat that left its work to another in its role, when that one failed too.
+func (r *run) confirmFilled() {
+	for _, j := range r.jobs {
+		unanswered := func(it *item) bool { return r.credited[shownTo{it.step, j.Role}] == 0 && len(j.answered[it]) == 0 }
+		if j.filled && slices.ContainsFunc(j.items, unanswered) {
+			j.filled = false
+			r.report.Errors = distinct(append(r.report.Errors, "no model could fill the "+j.Role+" role: each one that sat in it failed"))
+		}
+	}
 }
 
 // land writes answers: their credits, findings and verdicts together or not at all.

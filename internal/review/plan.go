@@ -21,7 +21,10 @@ type job struct {
 	items  []*item
 	brief  *brief
 	filled bool
-	known  map[*item][]string // the models that have seen each item in this role, or sit in it too
+
+	// A reserve among these has nothing to add, and is not paid twice.
+	answered map[*item][]string // the models that have seen each item in this role
+	beside   []string           // the others that sit in it now
 }
 
 // item is one step, ready to be shown. Seats that need the same step share it.
@@ -76,12 +79,17 @@ func (r *run) plan(ctx context.Context) error {
 	items, rank := map[gate.Step]*item{}, map[string]int{}
 	for _, seat := range seats {
 		rank[seat.Role]++
-		j := &job{Seat: seat, known: map[*item][]string{}}
+		j := &job{Seat: seat, answered: map[*item][]string{}}
+		for _, other := range seats {
+			if other.Role == seat.Role && other.Model != seat.Model {
+				j.beside = append(j.beside, other.Model.Name)
+			}
+		}
 		for _, w := range wishes {
 			enough := r.enoughFor(seat, rank[seat.Role], w.need)
 			if slices.Contains(w.roles, seat.Role) && r.wants(w, enough) {
 				it := r.item(items, w, enough)
-				j.items, j.known[it] = append(j.items, it), r.knownTo(w, seat, seats)
+				j.items, j.answered[it] = append(j.items, it), r.answeredBy(w, seat)
 			}
 		}
 		r.jobs = append(r.jobs, j)
@@ -196,15 +204,10 @@ func (r *run) enoughFor(seat board.Seat, nth int, need gate.Need) func(gate.Cove
 	}
 }
 
-// knownTo returns the other models that have given, or are about to give, a seat's role its answer on a file.
-func (r *run) knownTo(w wish, seat board.Seat, seats []board.Seat) (models []string) {
-	for _, other := range seats {
-		if other.Role == seat.Role && other.Model != seat.Model {
-			models = append(models, other.Model.Name)
-		}
-	}
+// answeredBy returns the other models that have given a seat's role its answer on a file.
+func (r *run) answeredBy(w wish, seat board.Seat) (models []string) {
 	if r.again() || seat.Role == lenses.Intent && r.newIntent() {
-		return models
+		return nil
 	}
 	for _, s := range r.Judge.Cover(r.Question, w.files[0], func(gate.Cover) bool { return false }).Seats {
 		if s.Role == seat.Role && s.Model != seat.Model.Name {

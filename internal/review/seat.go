@@ -83,7 +83,9 @@ func (s *sitting) work(ctx context.Context, chair *board.Chair) error {
 
 // remaining returns the calls that are still needed.
 func (s *sitting) remaining(m *board.Model, room int) []part {
-	items := slices.DeleteFunc(slices.Clone(s.items), func(it *item) bool { return s.done[it] || slices.Contains(s.known[it], m.Name) })
+	items := slices.DeleteFunc(slices.Clone(s.items), func(it *item) bool {
+		return s.done[it] || slices.Contains(s.answered[it], m.Name) || slices.Contains(s.beside, m.Name)
+	})
 	return split(items, room, func(it *item) (pieces []lenses.Piece) {
 		for _, p := range it.answered {
 			if p.Role == s.Role && p.Lens == s.run.lenses.Hash(s.Role) && p.Model == m.Name && p.Digest == it.digest() {
