@@ -106,9 +106,18 @@ func (b *Browser) Go(url string) {
 	Run(b, "load "+url, chromedp.Navigate(url))
 }
 
-// Click clicks what a CSS selector names, once it is visible.
+// Click clicks what a CSS selector names, once it has stood still for a moment with nothing on top of it. A click
+// goes to a point, so one made while the page rearranges itself would land on something else.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
+	b.Wait(fmt.Sprintf(`(() => {
+		const element = document.querySelector(%q);
+		element.scrollIntoViewIfNeeded();
+		const box = element.getClientRects()[0], place = JSON.stringify(box), top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+		if (element.place != place) Object.assign(element, { place, since: performance.now() });
+		if (performance.now() - element.since < 120 || !element.contains(top) && !top.contains(element)) return false;
+		return delete element.place;
+	})()`, selector))
 	Run(b, "click "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
