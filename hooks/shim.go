@@ -67,7 +67,7 @@ func (s shim) chain() string {
 		before = "GIT_REVIEW_STAGED=$(git write-tree)\nexport GIT_REVIEW_STAGED\n"
 	}
 	if readsStdin(s.name) {
-		before, feed = "input=$(cat) || exit\n", `{ [ -z "$input" ] || printf '%s\n' "$input"; } | `
+		before, feed = "input=$(cat) || exit\n", `{ [ -z "$input" ] || printf '%s\n' "$input"; } 2>/dev/null | `
 	}
 	prepare, run := `	# It runs through a folder of links, in which it has its own name and the same neighbours.
 	links=$dir`+linksSuffix+` first=$dir/$saved
