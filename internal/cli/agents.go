@@ -16,7 +16,7 @@ import (
 
 func mcpCommand() *command {
 	return &command{
-		name: "mcp", summary: "serve the Model Context Protocol on stdin and stdout", anySettings: true,
+		name: "mcp", summary: "serve coding agents over the Model Context Protocol, on stdin and stdout", anySettings: true,
 		about: "--timeout limits each tool call, and --task is the task of calls that name none.",
 		run: func(c *call) error {
 			c.emitted = true // stdout is the protocol's alone
@@ -46,7 +46,7 @@ func runTool(c *call) (err error) {
 
 func installSkillCommand() *command {
 	return &command{
-		name: "install-skill", args: "[AGENT...]", maxArgs: -1, summary: "teach coding agents to use git review", anySettings: true,
+		name: "install-skill", args: "[AGENT...]", maxArgs: -1, values: oneOf(skill.Agents()...), summary: "teach coding agents to use git review", anySettings: true,
 		about: "The agents are " + strings.Join(skill.Agents(), ", ") + "; by default, all of them. A file that is not ours, or was edited, is never overwritten.",
 		flags: []cli.Flag{switchFlag("project", "install it in this repository, not in your home")},
 		run:   runInstallSkill,

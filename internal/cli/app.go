@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"gitreview/internal/board"
 	"gitreview/internal/checks"
+	"gitreview/internal/completion"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/git"
@@ -29,55 +31,67 @@ type App struct {
 
 // commands lists every command, in the order of the help.
 func commands() []*command {
-	return []*command{
-		// Review.
-		diffCommand(),
-		checkCommand(),
-		checkpointCommand(),
-		loopCommand(),
+	return slices.Concat(
+		group("Review",
+			diffCommand(),
+			checkCommand(),
+			checkpointCommand(),
+			loopCommand(),
+		),
+		group("Ask a panel",
+			askCommand(),
+			quorumCommand(),
+			brainstormCommand(),
+			planCommand(),
+			sessionsCommand(),
+		),
+		group("Review a spec",
+			specCommand(),
+		),
+		group("Look up and decide",
+			statusCommand(),
+			showCommand(),
+			logCommand(),
+			taskCommand(),
+			dismissCommand(),
+			reopenCommand(),
+			dashboardCommand(),
+			waiveCommand(),
+			syncCommand(),
+		),
+		group("Set up",
+			installCommand(),
+			uninstallCommand(),
+			hookCommand(),
+			doctorCommand(),
+			boardCommand(),
+			statCommand(),
+			evalCommand(),
+			authCommand(),
+			configCommand(),
+			githubCommand(),
+			jobsCommand(),
+			mcpCommand(),
+			installSkillCommand(),
+			completionCommand(),
+		),
+	)
+}
 
-		// Ask a panel.
-		askCommand(),
-		quorumCommand(),
-		brainstormCommand(),
-		planCommand(),
-		sessionsCommand(),
-
-		// Review a spec.
-		specCommand(),
-
-		// Look up and decide.
-		statusCommand(),
-		showCommand(),
-		logCommand(),
-		taskCommand(),
-		dismissCommand(),
-		reopenCommand(),
-		dashboardCommand(),
-		waiveCommand(),
-		syncCommand(),
-
-		// Set up.
-		installCommand(),
-		uninstallCommand(),
-		hookCommand(),
-		doctorCommand(),
-		boardCommand(),
-		statCommand(),
-		evalCommand(),
-		authCommand(),
-		configCommand(),
-		githubCommand(),
-		jobsCommand(),
-		mcpCommand(),
-		installSkillCommand(),
+func group(heading string, members ...*command) []*command {
+	for _, cmd := range members {
+		cmd.group = heading
 	}
+	return members
 }
 
 // command is one verb.
 type command struct {
 	name, args, summary string
-	about               string // more than the summary, for its own help
+	about               string  // more than the summary, for its own help
+	group               string  // the heading that it is listed under
+	uses                []Entry // the ways to call it, where args cannot say them
+	values              *values // what completion offers for its arguments
 	flags               []cli.Flag
 	maxArgs             int  // -1 for any number
 	paths               bool // it takes paths after --
@@ -112,18 +126,22 @@ func (a *App) dispatch(c *call) error {
 	if len(c.args) > 1 && c.args[0] == "hook" && c.args[1] != "-h" && c.args[1] != "--help" { // every commit waits for this, so it builds no parser
 		return runHook(c, c.args[1], c.args[2:])
 	}
+	if len(c.args) > 0 && c.args[0] == completion.Request {
+		return c.complete(c.args[1:])
+	}
 	root := rootCommand()
 	line, err := arrange(root, c.args)
 	if err != nil {
 		return err
 	}
 	c.line, c.paths = line, line.paths
-	cli.FlagStringer = flagHelp
+	if line.help {
+		return c.printHelp(a.Stdout)
+	}
 	top := c.build(root)
 	app := &cli.App{
-		Name: "git review", HelpName: "git review", Usage: root.summary, UsageText: root.args, Description: root.about,
-		Flags: top.Flags, Commands: top.Subcommands, Action: top.Action, OnUsageError: top.OnUsageError,
-		Writer: a.Stdout, ErrWriter: a.Stderr, HideVersion: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
+		Name: "git review", Flags: top.Flags, Commands: top.Subcommands, Action: top.Action, OnUsageError: top.OnUsageError,
+		Writer: a.Stdout, ErrWriter: a.Stderr, HideVersion: true, HideHelp: true, DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
 	return app.RunContext(c.ctx, append([]string{app.Name}, line.words...))
@@ -132,13 +150,13 @@ func (a *App) dispatch(c *call) error {
 // build turns a command into the parser's form.
 func (c *call) build(cmd *command) *cli.Command {
 	built := &cli.Command{
-		Name: cmd.name, Usage: cmd.summary, ArgsUsage: cmd.args, Description: cmd.about, Flags: cmd.allFlags(), HideHelpCommand: true,
+		Name: cmd.name, ArgsUsage: cmd.args, Flags: cmd.allFlags(), HideHelp: true,
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return fault.Usage.Errorf("%w; see -h", err) },
 		Action: func(parsed *cli.Context) error {
 			c.flags = parsed
 			if cmd.run == nil {
-				_ = cli.ShowSubcommandHelp(parsed)
-				return fault.Usage.Silent()
+				_ = c.printHelp(c.Stderr)
+				return fault.Usage.Errorf("no command given; add one of those above")
 			}
 			if err := c.begin(); err != nil {
 				return err

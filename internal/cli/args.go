@@ -14,6 +14,8 @@ type line struct {
 	words []string // the command, its flags, "--", its arguments
 	names []string // the command alone
 	paths []string
+	cmd   *command
+	help  bool // it asks for the command's help, and has no words
 }
 
 // without returns the line as a person could type it, less some flags.
@@ -55,7 +57,7 @@ func arrange(root *command, args []string) (l line, err error) {
 		}
 		name, value, hasValue := splitFlag(word, cmd.allFlags())
 		if name == "h" || name == "help" {
-			return line{words: append(names, "--help")}, nil
+			return line{cmd: cmd, names: names, help: true}, nil
 		}
 		takes, known := takesValue(cmd.allFlags(), name)
 		switch {
@@ -80,7 +82,7 @@ func arrange(root *command, args []string) (l line, err error) {
 	if cmd.maxArgs >= 0 && len(positional) > cmd.maxArgs {
 		return l, unexpected(cmd, names, positional[cmd.maxArgs])
 	}
-	l.names, l.words = names, slices.Concat(names, flags, []string{"--"}, positional)
+	l.cmd, l.names, l.words = cmd, names, slices.Concat(names, flags, []string{"--"}, positional)
 	return l, nil
 }
 
@@ -124,13 +126,16 @@ func splitFlag(word string, flags []cli.Flag) (name, value string, hasValue bool
 	return name, value, hasValue
 }
 
-func takesValue(flags []cli.Flag, name string) (takes, known bool) {
-	for _, f := range flags {
-		if slices.Contains(f.Names(), name) {
-			return f.(cli.DocGenerationFlag).TakesValue(), true
-		}
+func findFlag(flags []cli.Flag, name string) cli.Flag {
+	if i := slices.IndexFunc(flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) }); i >= 0 {
+		return flags[i]
 	}
-	return false, false
+	return nil
+}
+
+func takesValue(flags []cli.Flag, name string) (takes, known bool) {
+	f, known := findFlag(flags, name).(cli.DocGenerationFlag)
+	return known && f.TakesValue(), known
 }
 
 // optionalFlag may stand with no value, at the end of a line or before another flag.

@@ -15,19 +15,25 @@ import (
 
 func authCommand() *command {
 	return &command{
-		name: "auth", summary: "store API keys, and sign in to agent CLIs", run: runAuthStatus,
+		name: "auth", summary: "store API keys, and sign in to agent CLIs", about: "With no command it is git review auth status.", run: runAuthStatus,
 		sub: []*command{
-			{name: "status", args: "[PROVIDER]", maxArgs: 1, summary: "show each provider's state, and where its key comes from", run: runAuthStatus},
+			{name: "status", args: "[PROVIDER]", maxArgs: 1, values: providers(), summary: "show each provider's state, and where its key comes from", run: runAuthStatus},
 			{
-				name: "set-key", args: "PROVIDER", maxArgs: -1, summary: "store a key, read from the terminal or from stdin",
+				name: "set-key", args: "PROVIDER", maxArgs: -1, values: providers(), summary: "store a key, read from the terminal or from stdin",
 				about: "The key is used only for the address that the provider has now.",
-				flags: []cli.Flag{&cli.StringFlag{Name: "storage", Usage: "`WHERE` to keep it: keyring, file or auto", Value: string(auth.Auto)}},
+				flags: []cli.Flag{storageFlag()},
 				run:   runSetKey,
 			},
-			{name: "login", args: "PROVIDER", maxArgs: 1, summary: "run an agent CLI's own login", run: changesLogin(auth.Login)},
-			{name: "logout", args: "PROVIDER", maxArgs: 1, summary: "remove a stored key, or run an agent CLI's own logout", run: changesLogin(auth.Logout)},
+			{name: "login", args: "PROVIDER", maxArgs: 1, values: providers(), summary: "run an agent CLI's own login", run: changesLogin(auth.Login)},
+			{name: "logout", args: "PROVIDER", maxArgs: 1, values: providers(), summary: "remove a stored key, or run an agent CLI's own logout", run: changesLogin(auth.Logout)},
 		},
 	}
+}
+
+func storages() []string { return []string{string(auth.Auto), string(auth.Keyring), string(auth.File)} }
+
+func storageFlag() cli.Flag {
+	return &cli.StringFlag{Name: "storage", Usage: "keep the key in `PLACE`: auto, keyring or file", Value: string(auth.Auto)}
 }
 
 func runAuthStatus(c *call) error {

@@ -21,10 +21,10 @@ func boardFlags(modelAlias ...string) []cli.Flag {
 // seatingFlags say who sits where.
 func seatingFlags(modelAlias ...string) []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "model", Aliases: modelAlias, Usage: "seat `PROVIDER[:MODEL]`; repeat it, or use commas"},
-		&cli.StringFlag{Name: "preset", Usage: "the board's `NAME`: light, standard or heavy"},
+		&cli.StringSliceFlag{Name: "model", Aliases: modelAlias, Usage: "ask `PROVIDER[:MODEL]`, such as claude:sonnet; repeat it, or use commas"},
+		&cli.StringFlag{Name: "preset", Usage: "take the roles and effort of the preset `NAME`: light, standard or heavy"},
 		&cli.IntFlag{Name: "pool", Usage: "seat `N` roles", DefaultText: "the preset's"},
-		&cli.StringSliceFlag{Name: "effort", Usage: "how hard models think: `LEVEL` or PROVIDER=LEVEL"},
+		&cli.StringSliceFlag{Name: "effort", Usage: "how hard models think: `LEVEL`, from minimal to max, or PROVIDER=LEVEL"},
 	}
 }
 

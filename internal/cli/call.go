@@ -43,7 +43,7 @@ const longest = 4 * time.Hour
 func sharedFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "C", Usage: "run as if started in `DIR`"},
-		&cli.StringFlag{Name: "task", Usage: "the task's `CODE` (default: $REVIEW_TASK_CODE, else the branch's name)"},
+		&cli.StringFlag{Name: "task", Usage: "work under the task `CODE`, such as T-12 (default: $REVIEW_TASK_CODE, else the branch's name)"},
 		switchFlag("json", "print the result as JSON"),
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "also write the result to `FILE`"},
 		&cli.DurationFlag{Name: "timeout", Usage: "give up after `DURATION`, such as 90s", DefaultText: "4h, the most"},

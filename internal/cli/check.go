@@ -14,16 +14,16 @@ import (
 
 func checkCommand() *command {
 	return &command{
-		name: "check", args: "[TASK]", maxArgs: 1, summary: "decide whether this branch may ship",
+		name: "check", args: "[TASK]", maxArgs: 1, values: tasks(), summary: "decide whether this branch may ship",
 		about: "Every file between the base and HEAD must be covered, and no blocker open. It calls no model and writes nothing.",
 		flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "base", Usage: "compare with `REF` (default: the default branch; on it, its upstream)"},
 			&cli.IntFlag{Name: "min-roles", Usage: "demand `N` roles for every file", DefaultText: "the policy's"},
 			&cli.IntFlag{Name: "min-models", Usage: "demand `N` models for every file", DefaultText: "the policy's"},
-			&cli.IntFlag{Name: "min-iter", Usage: "demand `N` iterations of the task", DefaultText: "1 for a named task"},
+			&cli.IntFlag{Name: "min-iter", Usage: "demand `N` iterations, or completed reviews, of the task", DefaultText: "1 for a named task"},
 			&cli.IntFlag{Name: "max-dismissed", Usage: "allow at most `N` dismissed findings", DefaultText: "any number"},
 			formatFlag(),
-		}, pullFlags("decide about")...),
+		}, pullFlags("check")...),
 		run: runCheck,
 	}
 }
@@ -64,7 +64,7 @@ func statusCommand() *command {
 }
 
 func logCommand() *command {
-	return &command{name: "log", args: "[RANGE]", maxArgs: 1, summary: "list commits with their coverage", run: inWorkspace(func(c *call, w *workspace) error {
+	return &command{name: "log", args: "[RANGE]", maxArgs: 1, values: refs(), summary: "list commits, and whether each was reviewed", run: inWorkspace(func(c *call, w *workspace) error {
 		return show(c, view.Log)(ship.ReadLog(w, c.arg(0)))
 	})}
 }

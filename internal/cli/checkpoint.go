@@ -27,15 +27,16 @@ func checkpointCommand() *command {
 			})},
 			{
 				name: "restore", args: "[N] [-- PATHS]", maxArgs: 1, summary: "put the task's files back as they were at a checkpoint, after saving them",
+				about: "N is a number from git review checkpoint list; by default, the latest.",
 				flags: []cli.Flag{switchFlag("dry-run", "say what would be restored, and change nothing")}, paths: true, run: inWorkspace(runRestore),
 			},
-			{name: "squash", args: "-m MSG", summary: "fold the trailing checkpoints into one gated commit", flags: []cli.Flag{messageFlag()}, run: inWorkspace(runSquash)},
+			{name: "squash", args: "-m MSG", summary: "fold the latest run of checkpoints into one ordinary commit, through the gate", flags: []cli.Flag{messageFlag()}, run: inWorkspace(runSquash)},
 		},
 	}
 }
 
 func messageFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, KeepSpace: true, Usage: "the commit's message, `MSG`; each one is a paragraph"}
+	return &cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, KeepSpace: true, Usage: "use `MSG` as the commit's message; repeat it for more paragraphs"}
 }
 
 func (c *call) message() string { return strings.Join(c.flags.StringSlice("message"), "\n\n") }

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 
-	"github.com/urfave/cli/v2"
-
 	"gitreview/internal/board"
 	"gitreview/internal/doctor"
 	"gitreview/internal/view"
@@ -24,7 +22,7 @@ func doctorCommand() *command {
 func boardCommand() *command {
 	return &command{
 		name: "board", summary: "show which model would sit in which role",
-		flags: append(seatingFlags("m"), &cli.StringSliceFlag{Name: "role", Usage: "seat exactly this `ROLE`; repeat it, or use commas"}),
+		flags: append(seatingFlags("m"), roleFlag()),
 		run: func(c *call) error {
 			o := board.Options{Models: c.list("model"), Effort: c.list("effort"), Preset: c.flags.String("preset"), Pool: c.flags.Int("pool")}
 			seating, err := doctor.Seat(c.ctx, ".", o, c.list("role"))

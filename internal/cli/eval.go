@@ -15,7 +15,7 @@ import (
 
 func evalCommand() *command {
 	const where = "DIR holds the corpus and its results (default: git-review-eval in the git directory)."
-	return &command{name: "eval", summary: "measure boards on changes whose bugs are known", sub: []*command{
+	return &command{name: "eval", summary: "measure models and roles on changes whose bugs are known", sub: []*command{
 		{
 			name: "prepare", args: "[DIR]", maxArgs: 1, summary: "freeze a corpus of changes with known bugs, and clean ones", about: where, run: inCorpus(prepareEval),
 			flags: []cli.Flag{

@@ -17,8 +17,8 @@ import (
 )
 
 func githubCommand() *command {
-	host := &cli.StringFlag{Name: "host", Usage: "the GitHub at `HOST`", DefaultText: "$GH_HOST, else github.com"}
-	storage := &cli.StringFlag{Name: "storage", Usage: "keep the key in `PLACE`: auto, keyring or file", DefaultText: "auto"}
+	host := &cli.StringFlag{Name: "host", Usage: "use the GitHub at `HOST`", DefaultText: "$GH_HOST, else github.com"}
+	storage := storageFlag()
 	return &command{name: "github", summary: "publish reviews as a GitHub App of your own", sub: []*command{{
 		name: "app", summary: "create, configure or test the app",
 		sub: []*command{{
@@ -31,7 +31,7 @@ func githubCommand() *command {
 				&cli.StringFlag{Name: "code", Usage: "finish with the `CODE` of a redirect that did not arrive"},
 			},
 		}, {
-			name: "configure", summary: "store the key of an app that exists", run: onGitHub(configureApp),
+			name: "configure", args: "--app-id ID --private-key FILE", summary: "store the key of an app that exists", run: onGitHub(configureApp),
 			flags: []cli.Flag{
 				host, storage,
 				&cli.Int64Flag{Name: "app-id", Usage: "the app's `ID`", DefaultText: "none"},
@@ -49,9 +49,8 @@ func githubCommand() *command {
 // onGitHub makes a command of a function that needs the site.
 func onGitHub(run func(*call, forge.Site) error) func(*call) error {
 	return func(c *call) error {
-		places := []string{string(auth.Auto), string(auth.Keyring), string(auth.File)}
-		if place := c.flags.String("storage"); place != "" && !slices.Contains(places, place) { // a new key cannot be fetched twice
-			return fault.Unknown("storage", place, places)
+		if place := c.flags.String("storage"); place != "" && !slices.Contains(storages(), place) { // a new key cannot be fetched twice
+			return fault.Unknown("storage", place, storages())
 		}
 		user, err := config.Load()
 		if err != nil {

@@ -15,7 +15,8 @@ import (
 
 func hookCommand() *command {
 	return &command{
-		name: "hook", args: "NAME [ARGS]", maxArgs: -1, summary: "what the hooks call: pre-commit, commit-msg or pre-push",
+		name: "hook", args: "NAME [ARGS]", maxArgs: -1, summary: "run the gate for a git hook: pre-commit, commit-msg or pre-push",
+		about: "The hooks that git review install writes call this. So should those of a hook manager.", values: oneOf("pre-commit", "commit-msg", pushgate.Name),
 		run: func(c *call) error { return runHook(c, c.arg(0), c.flags.Args().Tail()) },
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func installCommand() *command {
 	return &command{
-		name: "install", summary: "install the commit gate in this repository",
+		name: "install", summary: "install the commit gate: hooks that make a commit need its review",
 		about: "A hook that is there already keeps running, first. Where a hook manager owns the hooks, this prints the lines to add and exits 4.",
 		flags: append(ciFlags(), switchFlag("pre-push", "also check what is pushed, and sync its records")),
 		run:   runInstall,

@@ -11,12 +11,12 @@ import (
 
 func jobsCommand() *command {
 	return &command{
-		name: "jobs", summary: "list the runs started with --detach or --wait", run: listJobs,
+		name: "jobs", summary: "list, follow and cancel the runs started with --detach or --wait", run: listJobs,
 		sub: []*command{
 			{name: "list", summary: "list this machine's jobs, newest first", run: listJobs},
-			{name: "status", args: "ID", maxArgs: 1, summary: "show one job", run: withJob(func(c *call, j jobs.Job) error { return c.showJob(j, view.Job) })},
+			{name: "status", args: "ID", maxArgs: 1, values: jobIDs(), summary: "show one job", run: withJob(func(c *call, j jobs.Job) error { return c.showJob(j, view.Job) })},
 			{
-				name: "wait", args: "ID", maxArgs: 1, summary: "follow a job, print its result and exit with its code",
+				name: "wait", args: "ID", maxArgs: 1, values: jobIDs(), summary: "follow a job, print its result and exit with its code",
 				about: "The result has the form that the job was started with. With --timeout or --wait it exits 3 if the job is still running.",
 				flags: []cli.Flag{&cli.DurationFlag{Name: "wait", Usage: "wait only `DURATION`", DefaultText: "no limit"}},
 				run: withJob(func(c *call, j jobs.Job) error {
@@ -27,7 +27,7 @@ func jobsCommand() *command {
 					return c.follow(c.unlimited, j, limit)
 				}),
 			},
-			{name: "cancel", args: "ID", maxArgs: 1, summary: "stop a job, and the models that it started", anySettings: true, run: withJob(func(c *call, j jobs.Job) error {
+			{name: "cancel", args: "ID", maxArgs: 1, values: jobIDs(), summary: "stop a job, and the models that it started", anySettings: true, run: withJob(func(c *call, j jobs.Job) error {
 				j, err := j.Cancel(c.ctx)
 				if err != nil {
 					return err

@@ -10,7 +10,7 @@ import (
 
 func showCommand() *command {
 	return &command{
-		name: "show", args: "[ID]", maxArgs: 1, summary: "show a finding, or the record of a diff or commit",
+		name: "show", args: "[ID]", maxArgs: 1, values: findings(), summary: "show a finding, or the record of a diff or commit",
 		about: "With no id: the staged change's record, else that of the task's latest iteration.",
 		run:   inWorkspace(func(c *call, w *workspace) error { return show(c, view.Shown)(ledger.Show(w, c.arg(0))) }),
 	}
@@ -18,7 +18,7 @@ func showCommand() *command {
 
 func taskCommand() *command {
 	return &command{
-		name: "task", args: "[CODE]", maxArgs: 1, summary: "list a task's iterations and panels",
+		name: "task", args: "[CODE]", maxArgs: 1, values: tasks(), summary: "list a task's iterations (completed reviews) and panels",
 		flags: []cli.Flag{
 			&cli.IntFlag{Name: "detail", Usage: "show iteration `N` in full, with its transcripts", DefaultText: "none"},
 			switchFlag("all", "list every iteration, not only the latest hundred or so"),
@@ -34,14 +34,17 @@ func taskCommand() *command {
 }
 
 func dismissCommand() *command {
-	return decisionCommand(gate.Dismiss, "close findings that are wrong or accepted")
+	return decisionCommand(gate.Dismiss, "ID... --reason TEXT", "close findings that are wrong or accepted", findings(gate.Open))
 }
-func reopenCommand() *command { return decisionCommand(gate.Reopen, "open findings again") }
 
-func decisionCommand(action, summary string) *command {
+func reopenCommand() *command {
+	return decisionCommand(gate.Reopen, "ID...", "open closed findings again", findings(gate.Dismissed, gate.Fixed, gate.Refuted))
+}
+
+func decisionCommand(action, args, summary string, ids *values) *command {
 	return &command{
-		name: action, args: "ID...", maxArgs: -1, summary: summary,
-		flags: []cli.Flag{&cli.StringFlag{Name: "reason", Usage: "why, as `TEXT`; seats and check are told"}},
+		name: action, args: args, maxArgs: -1, values: ids, summary: summary,
+		flags: []cli.Flag{&cli.StringFlag{Name: "reason", Usage: "say why, as `TEXT`; the models and check are told"}},
 		run: inWorkspace(func(c *call, w *workspace) error {
 			via := ledger.ViaScript
 			if c.interactive() {

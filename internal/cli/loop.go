@@ -21,7 +21,7 @@ func loopCommand() *command {
 			&cli.StringFlag{Name: "fixer-command", Usage: "have the shell line `CMD` edit; it reads the findings as JSON on stdin"},
 			&cli.StringFlag{Name: "verify", Usage: "keep a round, and end clean, only if the shell line `CMD` passes"},
 			&cli.IntFlag{Name: "max-rounds", Value: loop.DefaultRounds, Usage: "ask the fixer at most `N` times"},
-			&cli.StringSliceFlag{Name: "message", KeepSpace: true, Usage: "the first checkpoint's message, `MSG`"},
+			&cli.StringSliceFlag{Name: "message", KeepSpace: true, Usage: "use `MSG` as the first checkpoint's message"},
 		}, flags...),
 		paths: true, run: runLoop,
 		basis: func(c *call, w *workspace) (string, error) { return loop.Basis(w, c.paths) },

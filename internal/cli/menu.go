@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"gitreview/internal/fault"
 	"gitreview/internal/progress"
 	"gitreview/internal/pull"
@@ -16,8 +14,7 @@ import (
 // menu asks a person what to review. Anything else gets the usage, so that nothing is spent by accident.
 func (c *call) menu() error {
 	if !c.interactive() || !render.IsTerminal(c.Stdout) {
-		c.flags.App.Writer = c.Stderr
-		_ = cli.ShowAppHelp(c.flags)
+		_ = c.printHelp(c.Stderr)
 		return fault.Usage.Errorf("say what to review: --staged, diff, --base REF, --rev REV, --pr N or --patch FILE")
 	}
 	w, err := c.workspace()

@@ -22,7 +22,7 @@ func askCommand() *command {
 
 func quorumCommand() *command {
 	return panelCommand(panel.Quorum, &command{
-		name: "quorum", args: "QUESTION|-", summary: "have experts answer with evidence, and a moderator weigh it",
+		name: "quorum", args: "QUESTION|-", summary: "have several models answer with evidence, and a moderator weigh it",
 		flags: []cli.Flag{moderatorFlag(), switchFlag("adversarial-check", "try to refute a clean result; exit 0 only if it stands")},
 	})
 }
@@ -40,7 +40,7 @@ func brainstormCommand() *command {
 
 func planCommand() *command {
 	return panelCommand(panel.Plan, &command{
-		name: "plan", args: "[TASK|-]", summary: "have one model draft a plan and another criticise it; writes no code",
+		name: "plan", args: "[GOAL|-]", summary: "have one model draft a plan and another criticise it; writes no code",
 		flags: []cli.Flag{
 			&cli.StringFlag{Name: "file", Usage: "start from the plan in `FILE`, or - for stdin; the file is not changed"},
 			&cli.StringFlag{Name: "critic", Usage: "the `MODEL` that criticises", DefaultText: "the second on the board"},
@@ -63,12 +63,12 @@ func panelCommand(convene func(context.Context, panel.Request) (*panel.Result, e
 	cmd.about = "In a repository the models can read HEAD, or the tree of the change that a flag selects. A panel earns no coverage."
 	cmd.flags = slices.Concat(cmd.flags, []cli.Flag{
 		switchFlag("staged", "show the models what is staged"),
-		switchFlag("diff", "show them the uncommitted changes"),
+		switchFlag("diff", "show the models the uncommitted changes"),
 		untrackedFlag(),
-		&cli.StringFlag{Name: "base", Usage: "show them the commits since the branch left `REF`"},
-		&cli.StringFlag{Name: "rev", Usage: "show them a commit, `REV`, or a range, A..B"},
-		&cli.StringFlag{Name: "patch", Usage: "show them a patch, `FILE` or - for stdin"},
-		&cli.StringSliceFlag{Name: "visual", Usage: "attach `IMAGE`, a PNG, JPEG or WebP; may be repeated"},
+		&cli.StringFlag{Name: "base", Usage: "show the models the commits since the branch left `REF`"},
+		&cli.StringFlag{Name: "rev", Usage: "show the models a commit, `REV`, or a range, A..B"},
+		&cli.StringFlag{Name: "patch", Usage: "show the models a patch, `FILE` or - for stdin"},
+		&cli.StringSliceFlag{Name: "visual", Usage: "attach `IMAGE`, a PNG, JPEG or WebP; repeat it for more"},
 		&cli.StringFlag{Name: "prompt", Usage: "add `TEXT` to the instructions"},
 		switchFlag("fresh", "start again, even if the same request was left unfinished"),
 		dryRunFlag(),

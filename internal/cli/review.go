@@ -20,18 +20,23 @@ import (
 func rootCommand() *command {
 	return &command{
 		summary: "put a change before several models, and keep what they saw in git notes",
-		args: `git review --staged [-- PATHS]          what is staged
-git review diff [--untracked]           uncommitted changes
-git review --base REF [--dirty]         this branch, since it left REF
-git review --rev REV|A..B               a commit or a range
-git review --pr [N|URL] [--publish]     a pull request
-git review --patch FILE|-               a patch
-git review COMMAND [-h]`,
-		about: "Exit codes: 0 passed, 1 not passed, 2 wrong usage or input, 3 could not decide, 4 refused.",
+		uses: []Entry{
+			{"git review --staged [-- PATHS]", "review what is staged"},
+			{"git review diff [--untracked]", "uncommitted changes"},
+			{"git review --base REF [--dirty]", "this branch, since it left REF"},
+			{"git review --rev REV|A..B", "a commit or a range"},
+			{"git review --pr [N|URL] [--publish]", "a pull request"},
+			{"git review --patch FILE|-", "a patch"},
+			{"git review COMMAND -h", "show a command's help"},
+		},
+		about: `A seat is a model under a role, such as security. What the seats have seen is covered, and is not sent again. A blocker is a serious finding that is still open.
+Start with git review doctor, which says what works here, and git review install, after which a commit needs its review.
+
+Exit codes: 0 passed, 1 not passed, 2 wrong usage or input, 3 could not decide, 4 refused to protect your work.`,
 		flags: slices.Concat([]cli.Flag{
 			switchFlag("staged", "review the index against HEAD"),
 			&cli.StringFlag{Name: "base", Usage: "review the commits since the branch left `REF`"},
-			switchFlag("dirty", "with --base: run on through the working tree"),
+			switchFlag("dirty", "with --base: include uncommitted changes"),
 			untrackedFlag(),
 			&cli.StringFlag{Name: "rev", Usage: "review a commit, `REV`, or a range, A..B"},
 			&cli.StringFlag{Name: "patch", Usage: "review a patch, `FILE` or - for stdin; it earns no coverage"},
@@ -51,24 +56,30 @@ func diffCommand() *command {
 }
 
 func untrackedFlag() cli.Flag {
-	return switchFlag("untracked", "with the working tree: send new files too")
+	return switchFlag("untracked", "with uncommitted changes: include files that git does not track")
 }
 
 // reviewFlags are those of every command that may run a review.
 func reviewFlags(modelAlias ...string) []cli.Flag {
 	return append(boardFlags(modelAlias...),
-		&cli.StringSliceFlag{Name: "role", Usage: "seat exactly this `ROLE`; repeat it, or use commas"},
+		roleFlag(),
 		&cli.StringFlag{Name: "prompt", Usage: "add `TEXT` to the instructions; asks again, and is recorded"},
-		&cli.StringFlag{Name: "intent", Usage: "the task's `TEXT`, for the intent role (default: the commit messages)"},
+		&cli.StringFlag{Name: "intent", Usage: "tell the intent role what the change is meant to do, as `TEXT`", DefaultText: "the commit messages"},
 		&cli.StringFlag{Name: "validate", Usage: "`WHICH` new findings get a second opinion: blockers, all or none", DefaultText: "blockers"},
 		&cli.IntFlag{Name: "chunk-tokens", Usage: "send at most `N` tokens of diff in a call", DefaultText: "the policy's"},
 		switchFlag("fresh", "ask again, whatever was seen before"),
 		dryRunFlag(),
-		switchFlag("offline", "run only the built-in checks"),
+		switchFlag("offline", "run only the built-in checks, which need no model"),
 		switchFlag("pre-commit", "run the repository's own pre-commit hook first"),
 		switchFlag("all", "also show findings of low confidence, and earlier ones in full"),
 	)
 }
+
+func roleFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "role", Usage: "seat only this `ROLE`, such as security; repeat it, or use commas"}
+}
+
+func priorities() []string { return []string{"P0", "P1", "P2", "P3"} }
 
 func resultFlags() []cli.Flag {
 	return []cli.Flag{
@@ -76,7 +87,7 @@ func resultFlags() []cli.Flag {
 		formatFlag(),
 		switchFlag("answers", "also show each seat's own answer"),
 		&cli.StringFlag{Name: "fail-on", Usage: "exit 1 for an open finding of `PRIORITY`, P0 to P3, or worse", DefaultText: "P1"},
-		&cli.Float64Flag{Name: "fail-below", Usage: "also exit 1 for a rating under `N`", DefaultText: "none"},
+		&cli.Float64Flag{Name: "fail-below", Usage: "also exit 1 for a rating under `N`, from 0 to 5", DefaultText: "none"},
 	}
 }
 
@@ -151,8 +162,7 @@ func (c *call) readPatch(name string) (string, error) {
 func (c *call) bar() (review.Bar, error) {
 	bar := review.Blockers
 	if c.flags.IsSet("fail-on") {
-		priorities := []string{"P0", "P1", "P2", "P3"}
-		if bar.FailOn = slices.Index(priorities, strings.ToUpper(c.flags.String("fail-on"))); bar.FailOn < 0 {
+		if bar.FailOn = slices.Index(priorities(), strings.ToUpper(c.flags.String("fail-on"))); bar.FailOn < 0 {
 			return bar, fault.Usage.Errorf("--fail-on %q is not a priority; use P0, P1, P2 or P3", c.flags.String("fail-on"))
 		}
 	}

@@ -31,7 +31,7 @@ type site struct {
 // Start and enable take the command's own flags and arguments, and hand them on.
 func serving(s site, cmd *command) *command {
 	cmd.flags = append(cmd.flags,
-		&cli.StringFlag{Name: "host", Usage: "listen on `ADDRESS`, where other machines may reach it", DefaultText: "127.0.0.1"},
+		&cli.StringFlag{Name: "host", Usage: "listen on `ADDRESS`; any but loopback lets other machines in", DefaultText: "127.0.0.1"},
 		&cli.IntFlag{Name: "port", Value: s.port, Usage: "listen on port `N`; 0 picks one", DefaultText: strconv.Itoa(s.port) + ", or a free one"},
 		switchFlag("open", "open the page in a browser"),
 	)

@@ -17,16 +17,16 @@ func sessionsCommand() *command {
 	return &command{
 		name: "sessions", summary: "list, show and resume the panels saved on this machine", run: list,
 		sub: []*command{
-			{name: "list", summary: "list them by topic, newest first; --task keeps one task's", run: list},
+			{name: "list", summary: "list the sessions, newest first; with --task, only that task's", run: list},
 			{
-				name: "show", args: "ID", maxArgs: 1, summary: "show one in full, by any unique prefix of its id", run: showSession,
+				name: "show", args: "ID", maxArgs: 1, values: sessionIDs(), summary: "show a session in full, by any unique prefix of its id", run: showSession,
 				flags: []cli.Flag{
 					&cli.IntFlag{Name: "round", Usage: "show only round `N`, or version N of a plan", DefaultText: "all"},
 					switchFlag("plan", "print only the plan, as Markdown"),
 				},
 			},
 			{
-				name: "resume", args: "ID", maxArgs: 1, summary: "carry one on, on the same grounding, repeating no call", run: resumeSession,
+				name: "resume", args: "ID", maxArgs: 1, values: sessionIDs(), summary: "carry a session on, with the same code before it, and repeat no call", run: resumeSession,
 				flags: slices.Concat([]cli.Flag{
 					&cli.StringFlag{Name: "moderator", Aliases: []string{"critic"}, Usage: "the `MODEL` that moderates or criticises from now on"},
 					&cli.IntFlag{Name: "max-rounds", Usage: "allow `N` rounds in all", DefaultText: "as before"},

@@ -15,8 +15,8 @@ func statCommand() *command {
 		name: "stat", summary: "show what each model and role cost, and what became of its findings",
 		about: "Calls are those made on this machine, in any repository. Findings are this repository's, from its notes.",
 		flags: []cli.Flag{
-			&cli.IntFlag{Name: "days", Value: 30, Usage: "the last `N` days"},
-			&cli.StringFlag{Name: "since", Usage: "from `DATE` on, such as 2026-03-01 or 2026-03-01T09:00:00Z"},
+			&cli.IntFlag{Name: "days", Value: 30, Usage: "count the last `N` days"},
+			&cli.StringFlag{Name: "since", Usage: "count from `DATE` on, such as 2026-03-01 or 2026-03-01T09:00:00Z"},
 		},
 		run: func(c *call) error {
 			since, err := c.since()

@@ -14,7 +14,7 @@ import (
 
 func syncCommand() *command {
 	return &command{
-		name: "sync", args: "[REMOTE]", maxArgs: 1, summary: "fetch a remote's records, and push those about its commits",
+		name: "sync", args: "[REMOTE]", maxArgs: 1, values: remotes(), summary: "share review records: fetch a remote's, and push those about its commits",
 		about: "Records about work that the remote lacks stay here, so push your commits first.",
 		flags: []cli.Flag{
 			switchFlag("fetch-only", "push nothing"),

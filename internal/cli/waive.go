@@ -11,10 +11,10 @@ import (
 
 func waiveCommand() *command {
 	return &command{
-		name: "waive", summary: "let a change go unreviewed, as in an outage, where the policy allows it",
+		name: "waive", args: "--reason TEXT", summary: "let a change go unreviewed, as in an outage, where the policy allows it",
 		about: "It is for exactly the present content: what is staged, or with nothing staged, the branch. It closes no blocker, and check shows it.",
 		flags: []cli.Flag{
-			&cli.StringFlag{Name: "reason", Usage: "why, as `TEXT`"},
+			&cli.StringFlag{Name: "reason", Usage: "say why, as `TEXT`"},
 			&cli.StringFlag{Name: "base", Usage: "waive the branch since `REF`, whatever is staged"},
 			switchFlag("staged", "waive what is staged, and never the branch"),
 		},
