@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"gitreview/backends"
 	"gitreview/internal/scripted"
@@ -53,25 +52,6 @@ func fixLoop() {
 		}
 		fmt.Printf("| commits between: %v | %v | %.3f | %d | %d | %.2f |\n",
 			commits, sent, float64(slices.Max(sent[1:]))/float64(sent[0]), total, resent, float64(total)/float64(resent))
-	}
-}
-
-// reviewTime measures a three-role review with a warm snapshot. The stand-in model's own three runs are in the figures.
-func reviewTime() {
-	fmt.Println("| diff | review, wall | review, CPU | again, with no call |\n|---|---|---|---|")
-	for _, size := range [][2]int{{4, 25}, {25, 100}} {
-		r := newRepo(200, 200)
-		var wall, cpu, again []time.Duration
-		for round := range 12 {
-			for n := range size[0] {
-				r.edit(name(n), 10, size[1], round)
-			}
-			r.git("add", ".")
-			o := r.review("--staged")
-			wall, cpu, again = append(wall, o.wall), append(cpu, o.cpu), append(again, r.review("--staged").wall)
-			r.git("commit", "-qm", "round")
-		}
-		fmt.Printf("| %d lines | %s | %s | %s |\n", 2*size[0]*size[1], ms(median(wall)), ms(median(cpu)), ms(median(again)))
 	}
 }
 

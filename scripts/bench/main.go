@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gitreview/internal/scripted"
 )
@@ -35,11 +36,31 @@ func main() {
 		return
 	}
 	log.SetFlags(0)
+	if len(os.Args) > 2 && os.Args[1] == "as-meter" {
+		meter(os.Args[2:])
+		return
+	}
 	flag.Parse()
-	all := []benchmark{{"gate", gateTime}, {"loop", fixLoop}, {"review", reviewTime}, {"large", largeChanges}, {"history", longHistory}, {"picks", cherryPicks}}
+	all := []benchmark{
+		{"gate", gateTime},
+		{"loop", fixLoop},
+		{"review", reviewTime},
+		{"large", largeChanges},
+		{"memory", peakMemory},
+		{"scale", scaling},
+		{"snapshot", snapshotTime},
+		{"history", longHistory},
+		{"listing", listing},
+		{"storage", storage},
+		{"picks", cherryPicks},
+	}
+	var names []string
+	for _, b := range all {
+		names = append(names, b.name)
+	}
 	for _, name := range flag.Args() {
-		if !slices.ContainsFunc(all, func(b benchmark) bool { return b.name == name }) {
-			log.Fatalf("unknown benchmark %q; use gate, loop, review, large, history or picks", name)
+		if !slices.Contains(names, name) {
+			log.Fatalf("unknown benchmark %q; use one of %s", name, strings.Join(names, ", "))
 		}
 	}
 	scratch = must(os.MkdirTemp("", "git-review-bench-"))
@@ -47,7 +68,7 @@ func main() {
 	setUp()
 	for _, b := range all {
 		if slices.Contains(flag.Args(), b.name) || flag.NArg() == 0 && (b.name != "picks" || *project != "") {
-			fmt.Printf("\n## %s\n", b.name)
+			fmt.Printf("\n## %s\n\n", b.name)
 			b.run()
 		}
 	}
@@ -58,12 +79,11 @@ func setUp() {
 	bin := filepath.Join(scratch, "bin")
 	check(os.Mkdir(bin, 0o755))
 	if *binary == "" {
-		build := exec.Command("go", "build", "-tags=urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(bin, "git-review"), "./cmd/git-review")
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		check(build.Run())
+		build(filepath.Join(bin, "git-review"), "./cmd/git-review")
 	} else {
 		check(os.Symlink(must(filepath.Abs(*binary)), filepath.Join(bin, "git-review")))
 	}
+	build(instant(), "./scripts/bench/instant")
 	path := bin + string(os.PathListSeparator) + os.Getenv("PATH")
 	os.Clearenv()
 	for name, value := range map[string]string{"PATH": path, "HOME": scratch, "TMPDIR": scratch, "GIT_CONFIG_NOSYSTEM": "1"} {
@@ -74,9 +94,24 @@ func setUp() {
 	settings(0)
 }
 
+func build(output, pkg string) {
+	cmd := exec.Command("go", "build", "-tags=urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	check(cmd.Run())
+}
+
+// settings names two providers: bench, the scripted model, which is the default, and instant.
 func settings(contextTokens int) {
-	repo(scratch).write(".config/git-review/config.toml", fmt.Sprintf(
-		"models = [\"bench:m\"]\nmax_tokens = 100000000\n[providers.bench]\nkind = \"exec\"\ncommand = [%q, \"as-model\"]\ncontext_tokens = %d\n", must(os.Executable()), contextTokens))
+	repo(scratch).write(".config/git-review/config.toml", fmt.Sprintf(`models = ["bench:m"]
+max_tokens = 100000000
+[providers.bench]
+kind = "exec"
+command = [%q, "as-model"]
+context_tokens = %d
+[providers.instant]
+kind = "exec"
+command = [%q]
+`, must(os.Executable()), contextTokens, instant()))
 }
 
 // A benchmark that cannot go on has no figure to give, so any failure ends it.

@@ -48,9 +48,16 @@ func (r repo) write(path, text string) {
 	check(os.WriteFile(path, []byte(text), 0o644))
 }
 
+func (r repo) read(path string) string {
+	return string(must(os.ReadFile(filepath.Join(string(r), path))))
+}
+
+// add appends to a file.
+func (r repo) add(path, text string) { r.write(path, r.read(path)+text) }
+
 // edit replaces a run of lines, counted from 0, with new ones.
 func (r repo) edit(path string, from, count, version int) {
-	lines := strings.SplitAfter(string(must(os.ReadFile(filepath.Join(string(r), path)))), "\n")
+	lines := strings.SplitAfter(r.read(path), "\n")
 	for n := from; n < from+count; n++ {
 		lines[n] = fmt.Sprintf("var value%d = revised(%d, %d)\n", n, version, len(path)*n)
 	}
@@ -64,9 +71,8 @@ type outcome struct {
 	wall, cpu time.Duration
 }
 
-func (r repo) try(program string, args ...string) outcome {
+func (r repo) start(cmd *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = string(r), &stdout, &stderr
 	start := time.Now()
 	if err := cmd.Run(); cmd.ProcessState == nil {
@@ -79,12 +85,28 @@ func (r repo) try(program string, args ...string) outcome {
 	return outcome{strings.TrimSpace(stdout.String()), s.ExitCode(), time.Since(start), s.UserTime() + s.SystemTime()}
 }
 
-func (r repo) run(program string, args ...string) outcome {
-	o := r.try(program, args...)
+// good ends the benchmark if the command failed.
+func (o outcome) good(cmd *exec.Cmd) outcome {
 	if o.code != 0 {
-		check(fmt.Errorf("%s %s: exit %d\n%s", program, strings.Join(args, " "), o.code, o.out))
+		check(fmt.Errorf("%s: exit %d\n%s", cmd, o.code, o.out))
 	}
 	return o
+}
+
+func (r repo) try(program string, args ...string) outcome {
+	return r.start(exec.Command(program, args...))
+}
+
+func (r repo) run(program string, args ...string) outcome {
+	cmd := exec.Command(program, args...)
+	return r.start(cmd).good(cmd)
+}
+
+// feed is run with some input.
+func (r repo) feed(input, program string, args ...string) outcome {
+	cmd := exec.Command(program, args...)
+	cmd.Stdin = strings.NewReader(input)
+	return r.start(cmd).good(cmd)
 }
 
 func (r repo) git(args ...string) outcome    { return r.run("git", args...) }
