@@ -31,6 +31,9 @@ func (c Cover) HasRole(role string) bool { return c.Has(func(s Seat) bool { retu
 
 // Then is the cover of one stretch followed by another. A role may change models on the way.
 func (c Cover) Then(next Cover) Cover {
+	if c.equal(next) {
+		return c
+	}
 	var seats []Seat
 	for _, s := range c.Seats {
 		if next.Has(func(t Seat) bool { return t.Role == s.Role && t.Model == s.Model }) {
@@ -44,10 +47,14 @@ func (c Cover) Then(next Cover) Cover {
 
 // or is the cover of a stretch that was seen in two ways.
 func (c Cover) or(other Cover) Cover {
-	if len(other.Seats) == 0 {
+	if len(other.Seats) == 0 || c.equal(other) {
 		return c
 	}
 	return Cover{slices.Concat(c.Seats, other.Seats), max(c.Width, other.Width), union(c.By, other.By), union(c.Prompts, other.Prompts)}.tidy()
+}
+
+func (c Cover) equal(other Cover) bool {
+	return c.Width == other.Width && slices.Equal(c.Seats, other.Seats) && slices.Equal(c.By, other.By) && slices.Equal(c.Prompts, other.Prompts)
 }
 
 // tidy gives equal covers one form, and counts the models that saw everything.

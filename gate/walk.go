@@ -6,6 +6,7 @@ import "slices"
 const (
 	maxVisits  = 512 // contents that one walk goes through
 	recentUses = 8   // a file's latest commits that spans start from
+	manyLinks  = 32  // from so many on, Links may have left out older ones
 )
 
 // edge is what a step has earned under its own blob ids.
@@ -75,56 +76,87 @@ func (j *Judge) reach(s Step) map[node]Cover {
 	if covers, ok := j.reached[s]; ok {
 		return covers
 	}
-	start, covers := s.start(), map[node]Cover{}
-	ahead, need := j.committed(s), j.Policy.Need(s.Path)
+	start, covers, need := s.start(), map[node]Cover{}, j.Policy.Need(s.Path)
+	ahead, later := j.committed(s)
+	met := func(c Cover) bool { return len(c.Seats) > 0 && need.MetBy(c) }
 	queue := []node{start}
-	for visits := 0; len(queue) > 0 && visits < maxVisits; visits++ {
-		here := queue[0]
-		queue = queue[1:]
-		try := func(next node, c Cover) {
-			if here != start {
-				c = covers[here].Then(c)
-			}
-			if next != start && c.beyond(covers[next]) {
-				covers[next] = covers[next].or(c)
+	try := func(here, next node, c Cover) {
+		if here != start {
+			c = covers[here].Then(c)
+		}
+		if next != start && c.beyond(covers[next]) {
+			if covers[next] = covers[next].or(c); !slices.Contains(queue, next) {
 				queue = append(queue, next)
 			}
 		}
-		for _, next := range ahead[here] {
-			if next == here {
-				continue
-			}
+	}
+	compare := func(here, next node) {
+		if step := between(here, next); next != here {
 			// A review leaves a span wherever a twin adds to a step, so one that is enough as it is needs no diff.
-			step := between(here, next)
 			c := j.edge(step)
-			if len(c.Seats) == 0 || !need.MetBy(c) {
+			if !met(c) {
 				c = c.or(j.twin(step))
 			}
-			try(next, c)
+			try(here, next, c)
 		}
-		if here != s.end() {
-			try(s.end(), j.edge(between(here, s.end())))
+	}
+	for visits := 0; len(queue) > 0 && visits < maxVisits; visits++ {
+		here := queue[0]
+		queue = queue[1:]
+		for _, next := range ahead[here] {
+			compare(here, next)
 		}
-		links, err := j.records.Links(here.path, here.state)
-		j.keepDoubt(err)
+		links := j.links(here)
 		for _, l := range links {
-			j.linkedOn[l.end()] = union(j.linkedOn[l.end()], []string{l.Branch})
-			try(l.end(), j.edge(between(here, l.end())))
+			try(here, l.end(), j.edge(between(here, l.end())))
+		}
+		if len(links) >= manyLinks && here != s.end() {
+			try(here, s.end(), j.edge(between(here, s.end())))
+		}
+		// Where the commits one by one lead no further, several of them may have been reviewed together.
+		for ; len(queue) == 0 && len(later) > 0; later = later[1:] {
+			if !met(covers[later[0]]) {
+				compare(start, later[0])
+			}
 		}
 	}
 	j.reached[s] = covers
 	return covers
 }
 
-// committed returns, for each content that is sure to be at hand, the others worth comparing it with.
-func (j *Judge) committed(s Step) map[node][]node {
-	ahead := map[node][]node{s.start(): {s.end()}}
-	for _, h := range j.steps(s) {
-		ahead[h.start()] = append(ahead[h.start()], h.end(), s.end())
-		ahead[h.end()] = append(ahead[h.end()], s.end())
-		ahead[s.start()] = append(ahead[s.start()], h.end())
+func (j *Judge) links(from node) []Link {
+	links, ok := j.linked[from]
+	if !ok {
+		var err error
+		links, err = j.records.Links(from.path, from.state)
+		j.keepDoubt(err)
+		for _, l := range links {
+			j.linkedOn[l.end()] = union(j.linkedOn[l.end()], []string{l.Branch})
+		}
+		j.linked[from] = links
 	}
-	return ahead
+	return links
+}
+
+// committed returns, for each content that is sure to be at hand, the others worth comparing it with; and the
+// contents that were committed after the step's old one.
+func (j *Judge) committed(s Step) (ahead map[node][]node, later []node) {
+	ahead = map[node][]node{s.start(): {s.end()}}
+	steps := j.steps(s)
+	first := max(0, slices.IndexFunc(steps, func(h Step) bool { return h.start() == s.start() }))
+	if n := len(steps); n > 0 && steps[n-1].end() == s.start() && steps[first].start() != s.start() {
+		first = n
+	}
+	for i, h := range steps {
+		if ahead[h.start()] = append(ahead[h.start()], h.end()); i >= len(steps)-recentUses {
+			ahead[h.start()] = append(ahead[h.start()], s.end())
+			ahead[h.end()] = append(ahead[h.end()], s.end())
+		}
+		if i >= first {
+			later = append(later, h.end())
+		}
+	}
+	return ahead, later
 }
 
 // steps returns what the branch's commits did to a file, under its old name too.

@@ -2,6 +2,7 @@
 package notes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,8 +20,8 @@ const Ref = "refs/notes/git-review"
 type Repository interface {
 	// Lookup returns the id that a ref names, or "".
 	Lookup(name string) (string, error)
-	// Child returns the id of an entry of a tree or commit, or "", and how many entries there are.
-	Child(tree, name string) (id string, entries int, err error)
+	// Children returns the ids of two entries of a tree or commit, or "", and how many entries there are.
+	Children(tree, a, b string) (idA, idB string, entries int, err error)
 	Blob(id string) (string, error)
 	// WriteFiles commits files on top of parent, and moves the ref only if no one else has.
 	WriteFiles(ref, parent, message string, drop []string, files map[string]string) (string, error)
@@ -36,6 +37,7 @@ type Store struct {
 	loaded  bool
 	byBlob  map[string][]Record
 	pending map[Key][]Record // added, and not yet committed
+	counted map[Key]int      // the pages that a long list had when last counted
 	signer  func() (Signer, error)
 	seals   map[string]verified
 	trial   bool
@@ -47,7 +49,7 @@ func Open(repo Repository) *Store { return OpenAt(repo, Ref) }
 
 // OpenAt is Open for records that are kept apart, under another ref.
 func OpenAt(repo Repository, ref string) *Store {
-	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, seals: map[string]verified{}}
+	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, counted: map[Key]int{}, seals: map[string]verified{}}
 }
 
 // Trial returns a store whose writes stay in memory.
@@ -86,37 +88,35 @@ func (s *Store) ID(k Key) (string, error) {
 	return git.Hash(sha256, "blob", string(k)), nil
 }
 
-// location is where a note is, or would go.
+// location is where a note is.
 type location struct {
 	path  string
 	blobs []string // more than one if stock git left it at several depths
+	sizes []int    // how many entries each tree on the way has
 }
-
-// crowded is the number of entries from which a tree's new notes go one level down.
-const crowded = 64
 
 // locate follows a note's id down the tree, whatever fan-out each level has.
 func (s *Store) locate(id string) (at location, err error) {
-	dir := ""
-	for tree, rest := s.tip, id; tree != "" && len(rest) >= 2; dir, rest = dir+rest[:2]+"/", rest[2:] {
-		blob, entries, err := s.repo.Child(tree, rest)
+	for tree, depth := s.tip, 0; tree != "" && 2*depth+2 <= len(id); depth++ {
+		rest := id[2*depth:]
+		blob, below, entries, err := s.repo.Children(tree, rest, rest[:2])
 		if err != nil {
 			return at, fmt.Errorf("read the notes: %w; run git fsck", err)
 		}
 		if blob != "" {
-			at.blobs = append(at.blobs, blob)
+			at.path, at.blobs = cmp.Or(at.path, pathAt(id, depth)), append(at.blobs, blob)
 		}
-		if len(at.blobs) == 0 || len(at.blobs) == 1 && blob != "" {
-			at.path = dir + rest
-		}
-		if len(rest) <= 2 {
-			break
-		}
-		if tree, _, _ = s.repo.Child(tree, rest[:2]); len(at.blobs) == 0 && entries >= crowded {
-			at.path = dir + rest[:2] + "/" + rest[2:]
-		}
+		tree, at.sizes = below, append(at.sizes, entries)
 	}
 	return at, nil
+}
+
+// pathAt returns the path of a note that is so many levels down.
+func pathAt(id string, depth int) (path string) {
+	for range depth {
+		path, id = path+id[:2]+"/", id[2:]
+	}
+	return path + id
 }
 
 // Note returns the records on an object, by its id.
@@ -172,7 +172,7 @@ func (s *Store) exists(k Key) (bool, error) {
 	return len(at.blobs) > 0, err
 }
 
-// pages counts the pages of a list, by doubling and then halving.
+// pages counts the pages of a list, by doubling and then halving from where it last ended.
 func (s *Store) pages(k Key) (n int, err error) {
 	missing := func(n int) bool {
 		found, failed := s.exists(k.page(n))
@@ -181,11 +181,17 @@ func (s *Store) pages(k Key) (n int, err error) {
 		}
 		return !found
 	}
-	past := 0
-	for !missing(past) {
-		n, past = past+1, past*2+1
+	if n = s.counted[k]; n > 0 && missing(n-1) {
+		n = 0
 	}
-	return n + sort.Search(past-n, func(i int) bool { return missing(n + i) }), err
+	past := n
+	for stride := 1; !missing(past); stride *= 2 {
+		n, past = past+1, past+stride
+	}
+	if n += sort.Search(past-n, func(i int) bool { return missing(n + i) }); n > 1 {
+		s.counted[k] = n
+	}
+	return n, err
 }
 
 // Every asks for all the pages of a list.

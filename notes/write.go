@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -24,7 +23,7 @@ type Batch struct {
 	vouched map[Key][]string // what the write's seal is to list
 }
 
-// Prove makes the batch commit even if it adds nothing, to show that the notes can be written.
+// Prove makes the write fail, even if it adds nothing, where the notes cannot be written.
 func (b *Batch) Prove() { b.force = true }
 
 func (b *Batch) add(kind string, value any, keys ...Key) {
@@ -95,7 +94,7 @@ func (s *Store) Write(message string, fill func(*Batch) error) error {
 			return err
 		}
 		unsigned := b.sign()
-		if unsigned != nil && !b.paid || len(s.pending) == 0 && !b.force {
+		if unsigned != nil && !b.paid || len(s.pending) == 0 && (!b.force || s.tip != "" && s.probe() == nil) {
 			return unsigned
 		}
 		err := s.commit(message)
@@ -119,19 +118,28 @@ func (s *Store) Writable() error {
 		return err
 	}
 	defer unlock()
+	if err := s.probe(); err != nil {
+		return err
+	}
+	_, err = s.exists(tasksKey())
+	return err
+}
+
+// probe tries what a commit needs of the file system: room, permission, and a ref that is not locked.
+func (s *Store) probe() error {
 	dir, _, _ := s.repo.Storage()
-	for _, part := range []string{"objects", "refs/notes"} {
-		probe, err := os.MkdirTemp(filepath.Join(dir, part), ".probe")
+	for _, part := range []string{"objects", filepath.Dir(s.ref)} {
+		file := filepath.Join(dir, part, ".git-review-probe") // the writers' lock makes it ours
+		err := os.WriteFile(file, make([]byte, 16<<10), 0o600)
+		_ = os.Remove(file)
 		if err != nil && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) { // git makes it, or keeps refs another way
 			return unwritable(err)
 		}
-		_ = os.Remove(probe)
 	}
 	if _, err := os.Stat(filepath.Join(dir, s.ref+".lock")); err == nil {
 		return fmt.Errorf("%s.lock is in the way; if no git is running, remove it from %s", s.ref, dir)
 	}
-	_, err = s.exists(tasksKey())
-	return err
+	return nil
 }
 
 // Lock keeps our other writers out until unlock is called. The system frees it if this process dies.
@@ -166,29 +174,9 @@ func (s *Store) unstick() bool {
 }
 
 func (s *Store) commit(message string) error {
-	files := map[string]string{}
-	for k, records := range s.pending {
-		id, err := s.ID(k)
-		if err != nil {
-			return err
-		}
-		at, err := s.locate(id)
-		if err != nil {
-			return err
-		}
-		var text strings.Builder
-		if len(at.blobs) > 0 {
-			for _, r := range s.byBlob[at.blobs[0]] {
-				text.WriteString(r.Line + "\n")
-			}
-		} else if !strings.HasPrefix(string(k), bare) {
-			// The commit that starts a note holds its key, so that gc never takes the key and "git notes prune" the note.
-			files["keys/"+id] = string(k)
-		}
-		for _, r := range records {
-			text.WriteString(r.Line + "\n")
-		}
-		files[cmp.Or(at.path, id)] = text.String()
+	files, err := s.files()
+	if err != nil {
+		return err
 	}
 	dir, _, _ := s.repo.Storage()
 	mark := filepath.Join(dir, "git-review.writing")

@@ -29,11 +29,14 @@ type Object struct {
 
 // Read returns an object by id, ref or revision. One that is not there is fs.ErrNotExist.
 func (r *Repo) Read(name string) (Object, error) {
-	return r.reader.ask("contents", name, math.MaxInt64)
+	return r.ReadAtMost(name, math.MaxInt64)
 }
 
 // ReadAtMost is Read, but keeps only the first bytes of the object.
 func (r *Repo) ReadAtMost(name string, limit int64) (Object, error) {
+	if o, ok := r.readLoose(name, limit); ok {
+		return o, nil
+	}
 	return r.reader.ask("contents", name, limit)
 }
 
@@ -42,6 +45,9 @@ func (r *Repo) Stat(name string) (Object, error) { return r.reader.ask("info", n
 
 // Has says whether an object is on this machine. Unlike Stat it never asks a partial clone's remote.
 func (r *Repo) Has(id string) bool {
+	if _, ok := r.readLoose(id, 0); ok {
+		return true
+	}
 	_, err := r.local.ask("info", id, 0)
 	return err == nil
 }
@@ -122,25 +128,11 @@ func (c *reader) exchange(verb, name string, limit int64) (Object, error) {
 	}
 	o := Object{ID: f[0], Type: f[1], Size: size}
 	if verb == "contents" {
-		o.Data, err = c.body(size, min(size, limit))
+		if o.Data, err = take(c.out, min(size, limit)); err == nil {
+			_, err = c.out.Discard(int(size) - len(o.Data) + 1) // a newline follows the object
+		}
 	}
 	return o, err
-}
-
-// body keeps the first bytes of an object and skips the rest, with the newline that follows it.
-func (c *reader) body(size, keep int64) (string, error) {
-	var data strings.Builder
-	data.Grow(int(keep))
-	for int64(data.Len()) < keep {
-		chunk, err := c.out.Peek(min(int(keep)-data.Len(), c.out.Size()))
-		if err != nil {
-			return "", err
-		}
-		data.Write(chunk)
-		_, _ = c.out.Discard(len(chunk))
-	}
-	_, err := c.out.Discard(int(size-keep) + 1)
-	return data.String(), err
 }
 
 func (c *reader) stop() {

@@ -3,12 +3,14 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"gitreview/internal/fault"
 	"gitreview/internal/fspath"
@@ -21,9 +23,12 @@ type Repo struct {
 	environ func() []string
 	layout  func() (Layout, error)
 	ident   func() string
-	reader  reader // may fetch from a partial clone's remote
-	local   reader // never fetches
-	trees   sync.Map
+	user    func() (map[string]string, error)
+	objects atomic.Pointer[string] // their directory, once the layout is known
+	reader  reader                 // may fetch from a partial clone's remote
+	local   reader                 // never fetches
+
+	rawTrees, trees sync.Map // by id
 }
 
 // Layout says where a repository's parts are. All paths are absolute.
@@ -40,6 +45,7 @@ type Layout struct {
 func At(dir string) *Repo {
 	r := &Repo{dir: dir, environ: os.Environ}
 	r.layout, r.ident = sync.OnceValues(r.readLayout), sync.OnceValue(r.readIdent)
+	r.user = sync.OnceValues(func() (map[string]string, error) { return r.Settings(`^(user|committer|gpg)\.`) })
 	r.reader.repo, r.local.repo = r, r
 	r.local.env = []string{"GIT_NO_LAZY_FETCH=1"}
 	return r
@@ -74,11 +80,12 @@ func (r *Repo) readLayout() (Layout, error) {
 	// --show-toplevel comes last, because it fails where there is no working tree.
 	// The hooks come first, because git dies making their path absolute if it leads through a file.
 	out, err := r.run(call{}, "rev-parse", "--git-path", "hooks", "--path-format=absolute", "--show-object-format", "--git-dir",
-		"--git-common-dir", "--git-path", "index", "--show-toplevel")
+		"--git-common-dir", "--git-path", "index", "--git-path", "objects", "--show-toplevel")
 	f := append(strings.Split(strings.TrimSuffix(string(out), "\n"), "\n"), "")
 	switch {
-	case len(f) >= 6:
-		return Layout{Hooks: fspath.Resolve(r.dir, f[0]), SHA256: f[1] == "sha256", GitDir: f[2], CommonDir: f[3], Index: f[4], Top: f[5]}, nil
+	case len(f) >= 7:
+		r.objects.Store(&f[5])
+		return Layout{Hooks: fspath.Resolve(r.dir, f[0]), SHA256: f[1] == "sha256", GitDir: f[2], CommonDir: f[3], Index: f[4], Top: f[6]}, nil
 	case proc.ExitCode(err) < 0:
 		return Layout{}, fault.Usage.Errorf("%w; install git 2.38 or newer", err)
 	default:
@@ -183,7 +190,16 @@ func (r *Repo) Version() (string, error) {
 // Ident returns the user as "Name <address>", or a placeholder where git has no identity, as in CI.
 func (r *Repo) Ident() string { return r.ident() }
 
+// User returns the settings that say who the user is and how they sign.
+func (r *Repo) User() (map[string]string, error) { return r.user() }
+
 func (r *Repo) readIdent() string {
+	user, _ := r.user()
+	name := cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), user["committer.name"], user["user.name"])
+	address := cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), user["committer.email"], user["user.email"])
+	if name != "" && address != "" && !strings.ContainsAny(name+address, "<>\n") {
+		return strings.TrimSpace(name) + " <" + strings.TrimSpace(address) + ">"
+	}
 	out, err := r.line(call{}, "var", "GIT_COMMITTER_IDENT")
 	if err != nil {
 		return "git-review <git-review@localhost>"

@@ -30,23 +30,49 @@ func (r *Repo) EmptyTree() (string, error) {
 	return Hash(l.SHA256, "tree", ""), err
 }
 
-// Tree returns the entries of a tree, or of a commit's tree, by object id. The map must not be changed.
+// treeData returns a tree, or a commit's tree, as it is stored.
+func (r *Repo) treeData(id string) (string, error) {
+	if cached, ok := r.rawTrees.Load(id); ok {
+		return cached.(string), nil
+	}
+	o, err := r.Read(id)
+	if after, ok := strings.CutPrefix(o.Data, "tree "); ok && o.Type == "commit" {
+		tree, _, _ := strings.Cut(after, "\n")
+		o.Data, err = r.treeData(tree)
+	} else if err == nil && o.Type != "tree" {
+		o, err = r.Read(id + "^{tree}")
+	}
+	if err == nil {
+		r.rawTrees.Store(id, o.Data)
+	}
+	return o.Data, err
+}
+
+// eachEntry visits a tree's entries, with their ids as bytes.
+func (r *Repo) eachEntry(id string, visit func(mode, name, rawID string)) error {
+	data, err := r.treeData(id)
+	for idSize := len(id) / 2; data != ""; data = data[idSize:] {
+		var header string
+		if header, data, _ = strings.Cut(data, "\x00"); len(data) < idSize {
+			return fmt.Errorf("tree %s is damaged; run git fsck", id)
+		}
+		mode, name, _ := strings.Cut(header, " ")
+		visit(mode, name, data[:idSize])
+	}
+	return err
+}
+
+// Tree returns the entries of a tree, or of a commit's tree, by its whole object id. The map must not be changed.
 func (r *Repo) Tree(id string) (map[string]Entry, error) {
 	if cached, ok := r.trees.Load(id); ok {
 		return cached.(map[string]Entry), nil
 	}
-	o, err := r.Read(id + "^{tree}")
+	entries := map[string]Entry{}
+	err := r.eachEntry(id, func(mode, name, rawID string) {
+		entries[name] = Entry{canonicalMode(mode), hex.EncodeToString([]byte(rawID))}
+	})
 	if err != nil {
 		return nil, err
-	}
-	entries, idSize := map[string]Entry{}, len(o.ID)/2
-	for data := o.Data; data != ""; data = data[idSize:] {
-		var header string
-		if header, data, _ = strings.Cut(data, "\x00"); len(data) < idSize {
-			return nil, fmt.Errorf("tree %s is damaged; run git fsck", id)
-		}
-		mode, name, _ := strings.Cut(header, " ")
-		entries[name] = Entry{canonicalMode(mode), hex.EncodeToString([]byte(data[:idSize]))}
 	}
 	r.trees.Store(id, entries)
 	return entries, nil

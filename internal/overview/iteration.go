@@ -8,6 +8,7 @@ import (
 
 	"gitreview/gate"
 	"gitreview/internal/calllog"
+	"gitreview/internal/git"
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
@@ -76,7 +77,7 @@ func ReadCall(w *subject.Workspace, task, diff string, n int) (*Iteration, Call,
 
 func find(w *subject.Workspace, task, diff string) (it *Iteration, history notes.Task, err error) {
 	var record notes.Diff
-	if len(diff) >= 40 && strings.Trim(diff, "0123456789abcdef") == "" {
+	if git.IsID(diff) {
 		if record, err = w.Notes.Diff(diff); err != nil {
 			return nil, history, err
 		}

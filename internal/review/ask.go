@@ -54,6 +54,9 @@ type event struct {
 	err     error
 }
 
+// gathering is how long an answer waits for others, so that those which arrive together share a commit.
+const gathering = 30 * time.Millisecond
+
 // collect is the run's one writer. It ends when every seat and validator has.
 func (r *run) collect(ctx context.Context) (failure error) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -76,15 +79,17 @@ func (r *run) collect(ctx context.Context) (failure error) {
 			cancel() // nothing more is paid for that cannot be kept
 		}
 	}
-	land := func(batch ...answer) {
+	var held []answer
+	var gather, due <-chan time.Time
+	land := func() {
 		for len(answers) > 0 {
-			batch = append(batch, <-answers)
+			held = append(held, <-answers)
 		}
-		if len(batch) > 0 && failure == nil {
-			keep(r.land(batch))
+		if len(held) > 0 && failure == nil {
+			keep(r.land(held))
 		}
+		held, gather = nil, nil
 	}
-	var due <-chan time.Time
 	if len(r.ledger.candidates) > 0 {
 		due = time.After(0)
 	}
@@ -92,11 +97,16 @@ func (r *run) collect(ctx context.Context) (failure error) {
 		validate := false
 		select {
 		case a := <-answers:
-			land(a)
+			if held = append(held, a); gather == nil {
+				gather = time.After(gathering)
+			}
+		case <-gather:
+			land()
 		case <-due:
 			validate = true
 		case e := <-ended:
-			if land(); e.job == nil {
+			if e.job == nil {
+				land()
 				validators--
 				keep(r.landOpinion(e.opinion, e.err))
 			} else if seats--; e.err != nil {
@@ -104,6 +114,9 @@ func (r *run) collect(ctx context.Context) (failure error) {
 			} else {
 				e.job.filled = true
 			}
+		}
+		if validate || seats == 0 {
+			land()
 		}
 		if (validate || seats == 0) && failure == nil {
 			due = nil

@@ -30,7 +30,7 @@ type Signer struct {
 
 // Load returns the signer that git's settings describe, or nil if they name no SSH key.
 func Load(repo *git.Repo) (*Signer, error) {
-	settings, err := repo.Settings(`^(gpg\.format|user\.signingkey|gpg\.ssh\.(program|defaultkeycommand))$`)
+	settings, err := repo.User()
 	if settings["gpg.format"] != "ssh" {
 		return nil, err
 	}

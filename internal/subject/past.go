@@ -3,7 +3,6 @@ package subject
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"gitreview/gate"
@@ -67,5 +66,5 @@ func (w *Workspace) Recorded(it notes.Iteration, files []gate.Step) (s *Subject,
 
 // Holds says whether an id from the notes, which anyone may have written, is that of an object on this machine.
 func (w *Workspace) Holds(id string) bool {
-	return len(id) >= 40 && strings.Trim(id, "0123456789abcdef") == "" && w.Repo.Has(id)
+	return git.IsID(id) && w.Repo.Has(id)
 }
