@@ -56,7 +56,7 @@ func (j *Judge) check(s Step) []hit {
 			s.Old = Absent
 		}
 		d := j.Diff(s)
-		lines, file.Old, file.New, file.Added = d.New, []byte(j.Text(s.Old)), []byte(j.Text(s.New)), d.Added()
+		lines, file.Old, file.New, file.Added = d.New, j.Text(s.Old), j.Text(s.New), d.Added()
 	}
 	var masked []string
 	for _, h := range checks.Run(file) {

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"errors"
-	"strings"
 
 	"gitreview/internal/change"
 )
@@ -48,11 +47,9 @@ type Judge struct {
 	err     error
 	doubt   error
 
-	blobs        map[string]*blob
-	diffs        map[[2]State]change.Diff
+	*texts
 	distances    map[[2]State]int
 	fingerprints map[Step]string
-	hashed       map[State]*hashed
 	hits         map[Step][]hit
 	passed       map[Path][]State
 	watched      map[string]bool
@@ -69,8 +66,9 @@ type Judge struct {
 func NewJudge(policy Policy, facts Facts, records Records) *Judge {
 	j := &Judge{
 		Policy: policy, facts: facts, records: records,
-		blobs: map[string]*blob{}, diffs: map[[2]State]change.Diff{}, distances: map[[2]State]int{}, fingerprints: map[Step]string{},
-		hashed: map[State]*hashed{}, hits: map[Step][]hit{}, passed: map[Path][]State{}, watched: map[string]bool{},
+		texts:     &texts{blobs: map[string]*blob{}, diffs: map[[2]State]change.Diff{}, hashed: map[State]*hashed{}},
+		distances: map[[2]State]int{}, fingerprints: map[Step]string{},
+		hits: map[Step][]hit{}, passed: map[Path][]State{}, watched: map[string]bool{},
 	}
 	j.Refresh()
 	return j
@@ -132,91 +130,4 @@ func (j *Judge) at(path Path) State {
 	state, err := j.facts.At(path)
 	j.keep(err)
 	return state
-}
-
-// blob is a content's size and kind, and its text once that was wanted.
-type blob struct {
-	size   int64
-	binary bool
-	script bool
-	text   string
-}
-
-// sniffed is how much is read of a blob before it is known to be text. Most files fit, and are read only once.
-const sniffed = 1 << 20
-
-func (j *Judge) blob(s State) *blob {
-	if s == Absent {
-		return &blob{}
-	}
-	if s.Submodule() {
-		text := "Subproject commit " + s.ID() + "\n"
-		return &blob{size: int64(len(text)), text: text}
-	}
-	b, ok := j.blobs[s.ID()]
-	if !ok {
-		data, size, err := j.facts.Read(s.ID(), sniffed)
-		j.keep(err)
-		b = &blob{size: size, binary: strings.Contains(data[:min(len(data), 8000)], "\x00"), script: strings.HasPrefix(data, "#!")}
-		if !b.binary && size <= sniffed {
-			b.text = data
-		}
-		j.blobs[s.ID()] = b
-	}
-	return b
-}
-
-// Text returns a content whole. Past MaxText it returns nothing; Size tells a caller that must refuse.
-func (j *Judge) Text(s State) string {
-	b := j.blob(s)
-	if b.text != "" || b.size == 0 || b.size > MaxText {
-		return b.text
-	}
-	text, _, err := j.facts.Read(s.ID(), MaxText)
-	if j.keep(err); !b.binary {
-		b.text = text
-	}
-	return text
-}
-
-// Size returns the bytes of a step's larger side.
-func (j *Judge) Size(s Step) int64 { return max(j.blob(s.Old).size, j.blob(s.New).size) }
-
-// plain says whether a content is text that can be read whole.
-func (j *Judge) plain(s State) bool {
-	b := j.blob(s)
-	return !b.binary && b.size <= MaxText
-}
-
-// here says whether a content from an old record can still be read.
-func (j *Judge) here(s State) bool {
-	return s == Absent || s.Submodule() || j.blobs[s.ID()] != nil || j.facts.Has(s.ID())
-}
-
-// Diff returns a step's lines and edits.
-func (j *Judge) Diff(s Step) change.Diff {
-	key := [2]State{s.Old, s.New}
-	d, ok := j.diffs[key]
-	if !ok {
-		d = change.Compare(j.Text(s.Old), j.Text(s.New))
-		if j.plain(s.Old) && j.plain(s.New) {
-			j.diffs[key] = d
-		}
-	}
-	return d
-}
-
-// distance counts the lines that differ, without keeping the diff.
-func (j *Judge) distance(a, b State) int {
-	key := [2]State{a, b}
-	n, ok := j.distances[key]
-	if !ok {
-		d, kept := j.diffs[key]
-		if !kept {
-			d = change.Compare(j.Text(a), j.Text(b))
-		}
-		n = d.Size()
-		j.distances[key] = n
-	}
-	return n
 }

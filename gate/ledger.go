@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"gitreview/internal/change"
 )
@@ -133,7 +134,7 @@ func (j *Judge) trail(f Step, search Search) trail {
 	if delete(t.contents, ""); j.branch().Shipped && f.Old.ID() != f.New.ID() {
 		delete(t.contents, f.Old.ID())
 	}
-	t.indexed = flagged || search == Everywhere && f.Old == Absent
+	t.indexed = flagged || search == Everywhere && f.Old == Absent && j.holdsFlaggedLine(f.New)
 	if !t.indexed && len(j.watched) == 0 || !j.plain(f.Old) || !j.plain(f.New) {
 		return t
 	}
@@ -152,6 +153,18 @@ func (j *Judge) trail(f Step, search Search) trail {
 		t.places[j.places(f, change.Edit{}, false)[0]] = true
 	}
 	return t
+}
+
+// holdsFlaggedLine says whether any finding, in whatever file, is filed under one of a content's lines.
+func (j *Judge) holdsFlaggedLine(s State) bool {
+	if j.plain(s) {
+		for line := range strings.Lines(j.Text(s)) {
+			if m := mark(line); m != "" && len(j.refs(Tag{"line", m})) > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // recorded returns the findings in the notes that apply to one file's change.

@@ -1,6 +1,7 @@
 package lenses
 
 import (
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -27,16 +28,17 @@ func TestSplitLosesNothingAndKeepsToItsLimit(t *testing.T) {
 		for range r.IntN(40) {
 			body.WriteString([]string{"@@", "1 +" + strings.Repeat("é界x", r.IntN(200)), " -old"}[r.IntN(3)] + "\n")
 		}
-		s, limit := Section{Name: "a", Notes: []string{"new"}, Body: body.String()}, 300+r.IntN(900)
+		s, limit := Section{Name: "a", Notes: []string{"new"}, Body: io.NewSectionReader(strings.NewReader(body.String()), 0, int64(body.Len()))}, 300+r.IntN(900)
 		var joined strings.Builder
-		for _, p := range s.Split(0, len(s.Body), limit) {
-			if p.Size() > limit || p.Start != joined.Len() || !utf8.ValidString(p.Body) {
+		for _, p := range s.Split(0, s.Len(), limit) {
+			text, _ := s.Slice(p.Start, p.End)
+			if p.Size() > limit || p.Start != joined.Len() || !utf8.ValidString(text) {
 				t.Fatalf("a piece of %d bytes, under a limit of %d, starts at %d after %d", p.Size(), limit, p.Start, joined.Len())
 			}
-			joined.WriteString(p.Body)
+			joined.WriteString(text)
 		}
-		if joined.String() != s.Body {
-			t.Fatalf("the pieces of %q make %q", s.Body, joined.String())
+		if joined.String() != body.String() {
+			t.Fatalf("the pieces of %q make %q", body.String(), joined.String())
 		}
 	}
 }

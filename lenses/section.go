@@ -2,7 +2,7 @@ package lenses
 
 import (
 	"fmt"
-	"slices"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,13 +12,14 @@ import (
 	"gitreview/internal/change"
 	"gitreview/internal/checks"
 	"gitreview/internal/render"
+	"gitreview/internal/spool"
 )
 
 // Section is one file's diff as seats see it: numbered, with credentials masked and nothing hidden.
 type Section struct {
 	Name  string // the path, as seats know it
 	Notes []string
-	Body  string
+	Body  *io.SectionReader
 }
 
 // Name returns a path as seats know it: itself, or quoted if it would not stay on one line of text.
@@ -60,41 +61,39 @@ func Show(j *gate.Judge, s gate.Step) Shown {
 	return d
 }
 
-// NewSection renders the hunks of a step that a test selects, with so many lines of context.
-func NewSection(j *gate.Judge, s gate.Step, context int, selects func(start, end int) bool) Section {
+// NewSection renders into a spool the hunks of a step that a test selects, with so many lines of context.
+func NewSection(into *spool.Spool, j *gate.Judge, s gate.Step, context int, selects func(start, end int) bool) Section {
 	d := Show(j, s)
-	section := Section{Name: Name(s.Path), Notes: d.Notes}
-	var body strings.Builder
+	var line []byte
 	for _, h := range d.Hunks(context) {
 		if selects != nil && !selects(h.New+1, h.NewEnd) {
 			continue
 		}
-		body.WriteString(strings.TrimSpace("@@ "+Enclosing(d.New[:h.New])) + "\n")
+		_, _ = io.WriteString(into, strings.TrimSpace("@@ "+Enclosing(d.New[:h.New]))+"\n")
 		for row := range d.Rows(h) {
-			writeRow(&body, row, d.CRLF)
+			line = appendRow(line[:0], row, d.CRLF)
+			_, _ = into.Write(line)
 		}
 	}
-	section.Body = body.String()
-	return section
+	return Section{Name(s.Path), d.Notes, into.Take()}
 }
 
-func writeRow(body *strings.Builder, row change.Row, crlf bool) {
+func appendRow(line []byte, row change.Row, crlf bool) []byte {
 	if row.Text == Unknown && row.Sign == ' ' {
-		return
+		return line
 	}
 	if row.Sign != '-' {
-		body.WriteString(strconv.Itoa(row.Index + 1))
+		line = strconv.AppendInt(line, int64(row.Index+1), 10)
 	}
 	text, ended := strings.CutSuffix(row.Text, "\n")
 	if crlf {
 		text = strings.TrimSuffix(text, "\r")
 	}
-	body.Write([]byte{' ', row.Sign})
-	body.WriteString(render.Text(text))
+	line = append(append(line, ' ', row.Sign), render.Text(text)...)
 	if !ended {
-		body.WriteString("\n\\ no newline at the end of the file")
+		line = append(line, "\n\\ no newline at the end of the file"...)
 	}
-	body.WriteByte('\n')
+	return append(line, '\n')
 }
 
 // allCRLF says whether carriage returns are just how the file ends its lines, and so not worth showing.
@@ -139,54 +138,4 @@ func describe(s gate.Step) (notes []string) {
 		notes = append(notes, "executable")
 	}
 	return notes
-}
-
-// Piece is a section, or a stretch of one, with its heading.
-type Piece struct {
-	Heading, Body string
-	Start         int // of Body, in the section's
-}
-
-// Size counts its bytes.
-func (p Piece) Size() int { return len(p.Heading) + len(p.Body) + 1 }
-
-func (p Piece) String() string { return p.Heading + p.Body }
-
-// Piece returns the bytes [start, end) of the section's body.
-func (s Section) Piece(start, end int) Piece {
-	notes, heading := s.Notes, "### "+s.Name
-	if end-start < len(s.Body) {
-		notes = append(slices.Clip(notes), "one part; other calls show the rest")
-	}
-	if len(notes) > 0 {
-		heading += " (" + strings.Join(notes, "; ") + ")"
-	}
-	if heading += "\n"; start > 0 && s.Body[start-1] != '\n' {
-		heading += "(the row continues) "
-	}
-	return Piece{heading, s.Body[start:end], start}
-}
-
-// Split cuts the bytes [start, end) of a section's body into pieces of at most limit bytes: between hunks if it can,
-// else between rows, else within one.
-func (s Section) Split(start, end, limit int) (pieces []Piece) {
-	for {
-		if rest := s.Piece(start, end); rest.Size() <= limit || start == end {
-			return append(pieces, rest)
-		}
-		room := min(max(limit-s.Piece(start, start).Size(), 64), end-start)
-		window := s.Body[start : start+room]
-		cut := strings.LastIndex(window, "\n@@") + 1
-		if cut < room/2 {
-			cut = strings.LastIndexByte(window, '\n') + 1
-		}
-		if cut == 0 {
-			for cut = room; start+cut < end && !utf8.RuneStart(s.Body[start+cut]); {
-				cut--
-			}
-		}
-		if pieces, start = append(pieces, s.Piece(start, start+cut)), start+cut; start == end {
-			return pieces
-		}
-	}
 }

@@ -20,8 +20,8 @@ const Ref = "refs/notes/git-review"
 type Repository interface {
 	// Lookup returns the id that a ref names, or "".
 	Lookup(name string) (string, error)
-	// Children returns the ids of two entries of a tree or commit, or "", and how many entries there are.
-	Children(tree, a, b string) (idA, idB string, entries int, err error)
+	// Child returns the id of an entry of a tree or commit, or "", and how many entries there are.
+	Child(tree, name string) (id string, entries int, err error)
 	Blob(id string) (string, error)
 	// WriteFiles commits files on top of parent, and moves the ref only if no one else has.
 	WriteFiles(ref, parent, message string, drop []string, files map[string]string) (string, error)
@@ -99,14 +99,17 @@ type location struct {
 func (s *Store) locate(id string) (at location, err error) {
 	for tree, depth := s.tip, 0; tree != "" && 2*depth+2 <= len(id); depth++ {
 		rest := id[2*depth:]
-		blob, below, entries, err := s.repo.Children(tree, rest, rest[:2])
+		blob, entries, err := s.repo.Child(tree, rest)
 		if err != nil {
 			return at, fmt.Errorf("read the notes: %w; run git fsck", err)
 		}
 		if blob != "" {
 			at.path, at.blobs = cmp.Or(at.path, pathAt(id, depth)), append(at.blobs, blob)
 		}
-		tree, at.sizes = below, append(at.sizes, entries)
+		at.sizes = append(at.sizes, entries)
+		if tree, _, _ = s.repo.Child(tree, rest[:2]); len(rest) == 2 {
+			break
+		}
 	}
 	return at, nil
 }

@@ -120,6 +120,7 @@ func (d Diff) Size() (n int) {
 
 // Added returns the numbers, from 1, of the added lines.
 func (d Diff) Added() (numbers []int) {
+	numbers = slices.Grow(numbers, d.Size())
 	for _, e := range d.Edits {
 		for i := e.New; i < e.NewEnd; i++ {
 			numbers = append(numbers, i+1)

@@ -11,10 +11,10 @@ import (
 // File is one changed file. A deleted file has no New and no Size.
 type File struct {
 	Path     string
-	Old, New []byte
+	Old, New string
 	Added    []int // 1-based numbers of the lines of New that the change added, ascending
 	Binary   bool
-	Size     int64 // of the new content; New is nil for a binary too large to read
+	Size     int64 // of the new content; New is empty for a binary too large to read
 }
 
 // Hit is something that a check found. It never holds the value of a credential.

@@ -16,7 +16,7 @@ const (
 
 // changed describes an edit in which every line that old lacks was added.
 func changed(path, old, text string) File {
-	f := File{Path: path, Old: []byte(old), New: []byte(text), Size: int64(len(text))}
+	f := File{Path: path, Old: old, New: text, Size: int64(len(text))}
 	before := strings.Split(old, "\n")
 	for i, line := range strings.Split(text, "\n") {
 		if !slices.Contains(before, line) {
@@ -127,7 +127,7 @@ func TestLargeBinary(t *testing.T) {
 
 func TestOnlyAddedLinesCount(t *testing.T) {
 	old := conflict + "it.only('a')\n// \u202e\n" + github + "\n" + pem(keyLines...)
-	for _, f := range []File{changed("a.test.js", old, old+"more()\n"), {Path: "a.test.js", Old: []byte(old)}} {
+	for _, f := range []File{changed("a.test.js", old, old+"more()\n"), {Path: "a.test.js", Old: old}} {
 		if hits := Run(f); len(hits) != 0 {
 			t.Errorf("got %+v", hits)
 		}

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 )
@@ -37,11 +36,11 @@ func credentials(s *source) []Hit {
 // binaryCredentials reports the unmistakable secrets that a binary did not hold before.
 // Dropping NUL bytes makes UTF-16 text, which git takes for binary, readable.
 func binaryCredentials(f File) []Hit {
-	readable := func(data []byte) string {
-		if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-			data = bytes.ReplaceAll(data, []byte{0}, nil)
+	readable := func(data string) string {
+		if strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff") {
+			return strings.ReplaceAll(data, "\x00", "")
 		}
-		return string(data)
+		return data
 	}
 	var hits []Hit
 	text, old := readable(f.New), readable(f.Old)

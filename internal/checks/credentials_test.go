@@ -189,7 +189,7 @@ func TestCredentialsInBinaries(t *testing.T) {
 	for _, e := range []struct{ want, old, data string }{
 		{blocker, "", "\x00" + github + "\x00"}, {blocker, "", utf16}, {nothing, "\x00" + github, "\x00\x01" + github},
 	} {
-		if got := outcome(Run(File{Path: "a", Binary: true, Old: []byte(e.old), New: []byte(e.data)}), "credential"); got != e.want {
+		if got := outcome(Run(File{Path: "a", Binary: true, Old: e.old, New: e.data}), "credential"); got != e.want {
 			t.Errorf("%q: got %s, want %s", e.data, got, e.want)
 		}
 	}

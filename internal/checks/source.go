@@ -19,7 +19,7 @@ type source struct {
 }
 
 func newSource(f File) *source {
-	s := &source{File: f, place: locate(f.Path), text: strings.TrimPrefix(string(f.New), bom)}
+	s := &source{File: f, place: locate(f.Path), text: strings.TrimPrefix(f.New, bom)}
 	s.code = sync.OnceValue(func() string { return codeOnly(s.text, s.ext) })
 	s.starts = make([]int, 0, strings.Count(s.text, "\n")+2)
 	offset := 0

@@ -43,7 +43,7 @@ func syntax(s *source) []Hit {
 	if found == nil {
 		return nil
 	}
-	old := strings.TrimPrefix(string(s.Old), bom)
+	old := strings.TrimPrefix(s.Old, bom)
 	isNew := isStandIn(old)
 	if !isNew && parse(old) != nil || isTemplate(s, language) {
 		return nil

@@ -28,7 +28,7 @@ type Repo struct {
 	reader  reader                 // may fetch from a partial clone's remote
 	local   reader                 // never fetches
 
-	rawTrees, trees sync.Map // by id
+	trees sync.Map // listings, by id
 }
 
 // Layout says where a repository's parts are. All paths are absolute.

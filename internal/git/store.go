@@ -2,7 +2,6 @@ package git
 
 import (
 	"bytes"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"maps"
@@ -29,17 +28,10 @@ func (r *Repo) WriteFiles(ref, parent, message string, drop []string, files map[
 	return r.line(call{stdin: &s}, "-c", "core.ignoreCase=false", "fast-import", "--quiet", "--done")
 }
 
-// Children returns the ids of two entries of a tree, or "", and how many entries the tree has.
-func (r *Repo) Children(tree, a, b string) (idA, idB string, entries int, err error) {
-	err = r.eachEntry(tree, func(_, name, rawID string) {
-		switch entries++; name {
-		case a:
-			idA = hex.EncodeToString([]byte(rawID))
-		case b:
-			idB = hex.EncodeToString([]byte(rawID))
-		}
-	})
-	return idA, idB, entries, err
+// Child returns the id of a tree's entry, or "", and how many entries the tree has.
+func (r *Repo) Child(tree, name string) (id string, entries int, err error) {
+	all, err := r.list(tree)
+	return all.find(name).ID, len(all), err
 }
 
 // Blob returns a blob's content.

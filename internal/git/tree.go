@@ -3,6 +3,8 @@ package git
 import (
 	"encoding/hex"
 	"fmt"
+	"slices"
+	"sort"
 	"strings"
 )
 
@@ -30,52 +32,60 @@ func (r *Repo) EmptyTree() (string, error) {
 	return Hash(l.SHA256, "tree", ""), err
 }
 
-// treeData returns a tree, or a commit's tree, as it is stored.
-func (r *Repo) treeData(id string) (string, error) {
-	if cached, ok := r.rawTrees.Load(id); ok {
-		return cached.(string), nil
+// named is an entry as a tree stores it, with its id as bytes.
+type named struct{ name, mode, id string }
+
+func (n named) entry() Entry { return Entry{canonicalMode(n.mode), hex.EncodeToString([]byte(n.id))} }
+
+// listing is a tree's entries, sorted by name.
+type listing []named
+
+func (l listing) find(name string) Entry {
+	if i := sort.Search(len(l), func(i int) bool { return l[i].name >= name }); i < len(l) && l[i].name == name {
+		return l[i].entry()
+	}
+	return Entry{}
+}
+
+// list reads a tree, or a commit's tree, once.
+func (r *Repo) list(id string) (l listing, err error) {
+	if cached, ok := r.trees.Load(id); ok {
+		return cached.(listing), nil
 	}
 	o, err := r.Read(id)
 	if after, ok := strings.CutPrefix(o.Data, "tree "); ok && o.Type == "commit" {
 		tree, _, _ := strings.Cut(after, "\n")
-		o.Data, err = r.treeData(tree)
-	} else if err == nil && o.Type != "tree" {
+		o, err = r.Read(tree)
+	}
+	if err == nil && o.Type != "tree" {
 		o, err = r.Read(id + "^{tree}")
 	}
-	if err == nil {
-		r.rawTrees.Store(id, o.Data)
-	}
-	return o.Data, err
-}
-
-// eachEntry visits a tree's entries, with their ids as bytes.
-func (r *Repo) eachEntry(id string, visit func(mode, name, rawID string)) error {
-	data, err := r.treeData(id)
-	for idSize := len(id) / 2; data != ""; data = data[idSize:] {
-		var header string
-		if header, data, _ = strings.Cut(data, "\x00"); len(data) < idSize {
-			return fmt.Errorf("tree %s is damaged; run git fsck", id)
-		}
-		mode, name, _ := strings.Cut(header, " ")
-		visit(mode, name, data[:idSize])
-	}
-	return err
-}
-
-// Tree returns the entries of a tree, or of a commit's tree, by its whole object id. The map must not be changed.
-func (r *Repo) Tree(id string) (map[string]Entry, error) {
-	if cached, ok := r.trees.Load(id); ok {
-		return cached.(map[string]Entry), nil
-	}
-	entries := map[string]Entry{}
-	err := r.eachEntry(id, func(mode, name, rawID string) {
-		entries[name] = Entry{canonicalMode(mode), hex.EncodeToString([]byte(rawID))}
-	})
 	if err != nil {
 		return nil, err
 	}
-	r.trees.Store(id, entries)
-	return entries, nil
+	idSize := len(o.ID) / 2
+	l = make(listing, 0, len(o.Data)/(idSize+len("40000 ab\x00")))
+	for data := o.Data; data != ""; data = data[idSize:] {
+		var header string
+		if header, data, _ = strings.Cut(data, "\x00"); len(data) < idSize {
+			return nil, fmt.Errorf("tree %s is damaged; run git fsck", id)
+		}
+		mode, name, _ := strings.Cut(header, " ")
+		l = append(l, named{name, mode, data[:idSize]})
+	}
+	slices.SortFunc(l, func(a, b named) int { return strings.Compare(a.name, b.name) }) // git sorts a folder as if it ended in a slash
+	r.trees.Store(id, l)
+	return l, nil
+}
+
+// Tree returns the entries of a tree, or of a commit's tree, by object id.
+func (r *Repo) Tree(id string) (map[string]Entry, error) {
+	l, err := r.list(id)
+	entries := make(map[string]Entry, len(l))
+	for _, n := range l {
+		entries[n.name] = n.entry()
+	}
+	return entries, err
 }
 
 // canonicalMode reads the modes that early versions of git wrote as git reads them today.
@@ -93,11 +103,11 @@ func (r *Repo) Entry(treeish, path string) (Entry, error) {
 		if e.Mode != ModeDir {
 			return Entry{}, nil
 		}
-		entries, err := r.Tree(e.ID)
+		entries, err := r.list(e.ID)
 		if err != nil {
 			return Entry{}, err
 		}
-		e = entries[name]
+		e = entries.find(name)
 	}
 	return e, nil
 }

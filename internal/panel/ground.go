@@ -13,6 +13,7 @@ import (
 	"gitreview/internal/git"
 	"gitreview/internal/picture"
 	"gitreview/internal/render"
+	"gitreview/internal/spool"
 	"gitreview/internal/subject"
 	"gitreview/lenses"
 	"gitreview/notes"
@@ -146,8 +147,9 @@ func (r *run) takeChange(s *subject.Subject) (held []gate.Finding, err error) {
 			g.skip(f.Path, reason)
 		} else if !shown[unit] {
 			shown[unit] = true
-			diff := lenses.NewSection(s.Judge, unit, contextLines, nil)
-			g.Files, g.Sections = append(g.Files, diff.Name), append(g.Sections, section{diff.Name, unit.Path, unit.OldPath(), diff.Piece(0, len(diff.Body)).String()})
+			diff := lenses.NewSection(new(spool.Spool), s.Judge, unit, contextLines, nil)
+			text, _ := diff.Piece(0, diff.Len()).Text() // it is in memory
+			g.Files, g.Sections = append(g.Files, diff.Name), append(g.Sections, section{diff.Name, unit.Path, unit.OldPath(), text})
 		}
 	}
 	if len(s.Untracked) > 0 {

@@ -1,9 +1,13 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
@@ -103,7 +107,7 @@ func (r *run) plan(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.Judge.Err()
+	return cmp.Or(r.Judge.Err(), r.spool.Err())
 }
 
 // wishes returns the files to consider, every role that one of them needs, and the most models that one needs.
@@ -261,8 +265,12 @@ func (r *run) newItem(step gate.Step, w wish) *item {
 	if it.later {
 		context = laterContext
 	}
-	it.section = lenses.NewSection(r.Judge, step, context, nil)
-	it.digest = sync.OnceValue(func() string { return gate.Digest(32, it.section.Body) })
+	it.section = lenses.NewSection(&r.spool, r.Judge, step, context, nil)
+	it.digest = sync.OnceValue(func() string {
+		sum := sha256.New()
+		_, _ = io.Copy(sum, io.NewSectionReader(it.section.Body, 0, it.section.Body.Size())) // what cannot be read cannot be sent
+		return hex.EncodeToString(sum.Sum(nil)[:16])
+	})
 	if it.later {
 		it.section.Notes = append(it.section.Notes, "since your last review")
 	}

@@ -14,6 +14,7 @@ import (
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/live"
+	"gitreview/internal/spool"
 	"gitreview/internal/subject"
 	"gitreview/lenses"
 	"gitreview/notes"
@@ -71,6 +72,7 @@ type run struct {
 	before      gate.Verdict
 	withheld    subject.Withheld
 	jobs        []*job
+	spool       spool.Spool // the items' diffs
 	ledger      *ledger
 	validated   map[string]bool
 	maskedLines map[gate.State][]string
@@ -107,6 +109,8 @@ func Select(ctx context.Context, w *subject.Workspace, req Request) (*subject.Su
 // Of reviews a change that is already fixed.
 func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 	r := newRun(s, req)
+	r.spool.Room = 4 << 20
+	defer r.spool.Close()
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}

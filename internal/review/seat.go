@@ -94,7 +94,7 @@ func (s *sitting) remaining(m *board.Model, room int) []part {
 		}
 		_, gaps := s.progress(it)
 		if len(gaps) == 0 { // an empty section, or one whose credit is gone: a credit comes only with an answer
-			s.parts[it], gaps = nil, [][2]int{{0, len(it.section.Body)}}
+			s.parts[it], gaps = nil, [][2]int{{0, it.section.Len()}}
 		}
 		for _, gap := range gaps {
 			pieces = append(pieces, it.section.Split(gap[0], gap[1], room)...)
@@ -109,7 +109,7 @@ func (s *sitting) progress(it *item) (c gate.Cover, gaps [][2]int) {
 	at := 0
 	for i, p := range s.parts[it] {
 		if p.Start > at {
-			gaps = append(gaps, [2]int{at, min(p.Start, len(it.section.Body))})
+			gaps = append(gaps, [2]int{at, min(p.Start, it.section.Len())})
 		}
 		if at = max(at, p.End); i == 0 {
 			c = s.run.seenBy(p.Seat)
@@ -117,8 +117,8 @@ func (s *sitting) progress(it *item) (c gate.Cover, gaps [][2]int) {
 			c = c.Then(s.run.seenBy(p.Seat))
 		}
 	}
-	if at < len(it.section.Body) {
-		gaps = append(gaps, [2]int{at, len(it.section.Body)})
+	if at < it.section.Len() {
+		gaps = append(gaps, [2]int{at, it.section.Len()})
 	}
 	return c, gaps
 }
@@ -133,12 +133,16 @@ func (r *run) seenBy(seat gate.Seat) gate.Cover {
 
 func (r *run) recordedPrompt() string { return gate.Excerpt(r.clean(checks.Mask("", r.req.Prompt))) }
 
-func (j *job) prompt(p part) (lenses.Prompt, []gate.Finding) {
+func (j *job) prompt(p part) (lenses.Prompt, []gate.Finding, error) {
 	review, open := j.brief.review(p.items())
 	for _, piece := range p {
-		review.Sections = append(review.Sections, piece.String())
+		text, err := piece.Text()
+		if err != nil {
+			return lenses.Prompt{}, nil, err
+		}
+		review.Sections = append(review.Sections, text)
 	}
-	return review.Prompt(), open
+	return review.Prompt(), open, nil
 }
 
 func request(purpose, dir string, p lenses.Prompt, files []string, findings []gate.Finding) backends.Request {
@@ -146,7 +150,10 @@ func request(purpose, dir string, p lenses.Prompt, files []string, findings []ga
 }
 
 func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
-	prompt, open := s.prompt(p)
+	prompt, open, err := s.prompt(p)
+	if err != nil {
+		return err
+	}
 	a := answer{items: p.items(), asked: open}
 	req := request("review", s.run.dir, prompt, p.files(), open)
 	if chair.Model.Route.Vision {
@@ -171,7 +178,7 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 // earn adds to an answer the credits and pieces that its part has earned.
 func (s *sitting) earn(a *answer, p part) {
 	for _, piece := range p {
-		it, stretch := piece.item, notes.Part{Step: piece.item.step, Seat: a.seat, Start: piece.Start, End: piece.Start + len(piece.Body), Run: s.run.board.Run()}
+		it, stretch := piece.item, notes.Part{Step: piece.item.step, Seat: a.seat, Start: piece.Start, End: piece.End, Run: s.run.board.Run()}
 		s.parts[it] = append(s.parts[it], stretch)
 		if cover, gaps := s.progress(it); len(gaps) > 0 {
 			stretch.Digest = it.digest()

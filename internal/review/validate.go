@@ -11,6 +11,7 @@ import (
 	"gitreview/gate"
 	"gitreview/internal/board"
 	"gitreview/internal/render"
+	"gitreview/internal/spool"
 	"gitreview/lenses"
 	"gitreview/notes"
 )
@@ -120,25 +121,28 @@ func (r *run) candidate(raise gate.Raise) lenses.Finding {
 		Text: raise.Body, Evidence: raise.Evidence, Unproven: raise.Unproven,
 	}
 	f := r.ledger.about[raise.Finding]
-	section := lenses.NewSection(r.Judge, f, validatorContext, func(start, end int) bool {
+	section := lenses.NewSection(new(spool.Spool), r.Judge, f, validatorContext, func(start, end int) bool {
 		return raise.LineStart == 0 || end == 0 || start <= raise.LineEnd && raise.LineStart <= end
 	})
 	sections := []lenses.Section{section}
-	if section.Body == "" { // the change did not touch it, so show what the change did
+	if section.Len() == 0 { // the change did not touch it, so show what the change did
 		sections = nil
 		for _, it := range r.ledger.shown[raise.Finding] {
 			sections = append(sections, it.section)
 		}
 	}
 	for _, s := range sections {
-		// Of a long section, the stretch around the flagged line.
+		if len(c.Code) >= maxExcerpt {
+			break
+		}
+		// Of a long section, the stretch around the flagged line. A validator that is shown none still has the tree.
 		start := 0
-		if at := strings.Index(s.Body, "\n"+strconv.Itoa(raise.LineStart)+" "); at > maxExcerpt/2 && s.Name == section.Name {
-			start = at - maxExcerpt/2 + strings.IndexByte(s.Body[at-maxExcerpt/2:], '\n') + 1
+		body, _ := s.Slice(0, s.Len())
+		if at := strings.Index(body, "\n"+strconv.Itoa(raise.LineStart)+" "); at > maxExcerpt/2 && s.Name == section.Name {
+			start = at - maxExcerpt/2 + strings.IndexByte(body[at-maxExcerpt/2:], '\n') + 1
 		}
-		if len(c.Code) < maxExcerpt {
-			c.Code += s.Split(start, len(s.Body), maxExcerpt)[0].String()
-		}
+		excerpt, _ := s.Split(start, min(s.Len(), start+2*maxExcerpt), maxExcerpt)[0].Text()
+		c.Code += excerpt
 	}
 	return c
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -100,18 +99,18 @@ type blobs struct {
 	replies  *bufio.Reader
 }
 
-func (b blobs) read(id string) ([]byte, error) {
+func (b blobs) read(id string) (string, error) {
 	if strings.Trim(id, "0") == "" {
-		return nil, nil
+		return "", nil
 	}
 	if _, err := fmt.Fprintln(b.requests, id); err != nil {
-		return nil, err
+		return "", err
 	}
 	var size int
 	if _, err := fmt.Fscanf(b.replies, id+" blob %d\n", &size); err != nil {
-		return nil, fmt.Errorf("read blob %s: %w", id, err)
+		return "", fmt.Errorf("read blob %s: %w", id, err)
 	}
 	data := make([]byte, size+1)
 	_, err := io.ReadFull(b.replies, data)
-	return bytes.TrimSuffix(data, []byte("\n")), err
+	return string(data[:size]), err
 }

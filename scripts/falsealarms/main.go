@@ -102,7 +102,7 @@ func maskedLines(f checks.File) []string {
 	if f.Binary {
 		return nil
 	}
-	text := string(f.New)
+	text := f.New
 	masked := checks.Mask(f.Path, text)
 	if masked == text {
 		return nil
