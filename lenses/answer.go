@@ -32,6 +32,16 @@ type Claimed struct {
 	Introduced *bool    `json:"introduced"` // the change is what breaks it
 }
 
+func (c Claimed) check() error {
+	switch {
+	case strings.TrimSpace(c.Title) == "":
+		return errors.New("no title")
+	case c.Priority == nil || *c.Priority < 0 || *c.Priority > 3:
+		return errors.New("no priority from 0 to 3")
+	}
+	return confidence(c.Confidence)
+}
+
 // Earlier is a seat's word on an open finding.
 type Earlier struct {
 	ID     string `json:"id"`
@@ -65,15 +75,7 @@ func ParseAnswer(text string, files []string) (a Answer, err error) {
 		return a, fmt.Errorf(`"files_reviewed" misses %s`, render.Some(missed, 20))
 	}
 	for i, f := range a.Findings {
-		switch {
-		case strings.TrimSpace(f.Title) == "":
-			err = errors.New("no title")
-		case f.Priority == nil || *f.Priority < 0 || *f.Priority > 3:
-			err = errors.New("no priority from 0 to 3")
-		default:
-			err = confidence(f.Confidence)
-		}
-		if err != nil {
+		if err := f.check(); err != nil {
 			return a, fmt.Errorf("finding %d has %w", i+1, err)
 		}
 	}
@@ -130,5 +132,5 @@ func parse(text string, into any) error {
 	if err != nil {
 		return errors.New("the answer is not one JSON object")
 	}
-	return nil
+	return Unambiguous(text)
 }

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"gitreview/backends"
 	"gitreview/internal/calllog"
+	"gitreview/lenses"
 )
 
 // A report of under 1/cutFactor of the estimated input means that the server dropped the rest.
@@ -114,7 +116,7 @@ func (c *Chair) vet(answer backends.Answer, estimate int, accept func(string) er
 		return rejection{backends.Invalid.Failf("the answer is empty")}
 	}
 	if accept != nil {
-		if err := accept(answer.Text); err != nil {
+		if err := cmp.Or(accept(answer.Text), lenses.Unambiguous(answer.Text)); err != nil {
 			return rejection{backends.Invalid.Failf("%v", err)}
 		}
 	}

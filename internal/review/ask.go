@@ -149,7 +149,9 @@ func (r *run) confirmFilled() {
 func (r *run) land(answers []answer) error {
 	var writes []func(*notes.Batch)
 	for _, a := range answers {
-		r.report.Answers = append(r.report.Answers, r.seatAnswer(a))
+		if !a.failed {
+			r.report.Answers = append(r.report.Answers, r.seatAnswer(a))
+		}
 		for _, c := range a.credits {
 			r.credited[shownTo{c.Step, a.seat.Role}]++
 		}

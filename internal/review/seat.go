@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,7 +18,7 @@ import (
 	"gitreview/notes"
 )
 
-// answer is one accepted call, on its way to the notes.
+// answer is one call, on its way to the notes.
 type answer struct {
 	lenses.Answer
 	seat    gate.Seat
@@ -26,6 +27,7 @@ type answer struct {
 	credits []gate.Credit
 	parts   []notes.Part
 	self    bool // an agent reported it, and no seat of ours
+	failed  bool // it was not accepted, so only its well-formed findings are kept
 }
 
 // sitting is one job's progress. It outlasts a model, so a reserve is sent only what is left.
@@ -159,20 +161,36 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 	if chair.Model.Route.Vision {
 		req.Images = s.run.req.Images
 	}
+	var salvaged []lenses.Claimed // neither a repair nor a reserve can take back what a bad answer found
 	reply, err := chair.Ask(ctx, req, func(text string) (err error) {
-		a.Answer, err = lenses.ParseAnswer(text, req.Files)
+		if a.Answer, err = lenses.ParseAnswer(text, req.Files); err != nil {
+			salvaged = including(lenses.Salvage(text), salvaged)
+		}
 		return err
 	})
+	a.seat = gate.Seat{Role: s.Role, Lens: s.run.lenses.Hash(s.Role), Model: chair.Model.Name, ModelID: cmp.Or(reply.ModelID, chair.Model.ID)}
 	if err != nil {
+		if len(salvaged) > 0 {
+			s.answers <- answer{Answer: lenses.Answer{Findings: salvaged}, seat: a.seat, items: a.items, failed: true}
+		}
 		return err
 	}
-	a.seat = gate.Seat{Role: s.Role, Lens: s.run.lenses.Hash(s.Role), Model: chair.Model.Name, ModelID: reply.ModelID}
+	a.Findings = including(a.Findings, salvaged)
 	// The lock is held until the answer is queued, so that no credit lands before the findings of its other pieces.
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.earn(&a, p)
 	s.answers <- a
 	return nil
+}
+
+// including adds the findings of an earlier attempt that a later one does not repeat.
+func including(later, earlier []lenses.Claimed) []lenses.Claimed {
+	return append(later, slices.DeleteFunc(earlier, func(e lenses.Claimed) bool {
+		return slices.ContainsFunc(later, func(l lenses.Claimed) bool {
+			return l.File == e.File && l.Title == e.Title && *l.Priority <= *e.Priority && *l.Confidence >= *e.Confidence
+		})
+	})...)
 }
 
 // earn adds to an answer the credits and pieces that its part has earned.
