@@ -29,11 +29,13 @@ type Finding struct {
 
 	Dossier Dossier `json:"-"`
 	Severe  bool    `json:"-"` // it blocks whenever it is open
-	Stale   bool    `json:"-"` // it is advice, and the lines that it was about have gone
-	in      Step    // the file that it applies to
-	intact  bool    // the flagged lines read as they did
-	holds   []hold  // the anchors that apply, strongest first
-	fix     *Fix    // the one that holds
+	// Unconfirmed says that it is severe only for want of a second opinion on a quote that is not in the tree.
+	Unconfirmed bool   `json:"-"`
+	Stale       bool   `json:"-"` // it is advice, and the lines that it was about have gone
+	in          Step   // the file that it applies to
+	intact      bool   // the flagged lines read as they did
+	holds       []hold // the anchors that apply, strongest first
+	fix         *Fix   // the one that holds
 }
 
 // BuiltIn is the model that a built-in check's findings name as their source.
@@ -60,8 +62,8 @@ func Summarize(d Dossier) Finding {
 	superseded := d.superseded()
 	type standing struct {
 		Raise
-		refuted, severe bool
-		note            string
+		refuted, severe, unconfirmed bool
+		note                         string
 	}
 	var all []standing
 	f := Finding{ID: d.Raises[0].Finding, State: Open, Dossier: d, Agreement: d.models(func(Raise) bool { return true })}
@@ -81,6 +83,9 @@ func Summarize(d Dossier) Finding {
 		case s.refuted || !r.Severe():
 		case r.Aside:
 			s.note = "advice only: this change neither touched nor broke that code"
+		case r.Unproven && len(d.Validations) == 0:
+			s.severe, s.unconfirmed = true, true
+			s.note = "the code that it quotes is not in the tree, but it blocks until there is a second opinion; the next review asks for one"
 		case r.Unproven && !confirmed:
 			s.note = "advice only: the code that it quotes is not in the tree"
 		default:
@@ -93,10 +98,11 @@ func Summarize(d Dossier) Finding {
 	}
 	slices.SortFunc(f.Sources, func(a, b Source) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Model, b.Model)) })
 	lead := slices.MinFunc(all, func(a, b standing) int {
-		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(!a.Unsigned, !b.Unsigned), first(a.Confidence >= Confident, b.Confidence >= Confident),
+		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(!a.Unsigned, !b.Unsigned),
+			first(!a.unconfirmed, !b.unconfirmed), first(a.Confidence >= Confident, b.Confidence >= Confident),
 			cmp.Compare(a.Priority, b.Priority), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Title, b.Title))
 	})
-	f.Claim, f.Severe, f.Note = lead.Claim, lead.severe, lead.note
+	f.Claim, f.Severe, f.Unconfirmed, f.Note = lead.Claim, lead.severe, lead.unconfirmed, lead.note
 	for _, s := range all { // an unsigned raise cannot reword a signed one, but it can make it worse
 		if s.severe {
 			f.Priority = min(f.Priority, s.Priority)

@@ -137,8 +137,8 @@ func (r *run) raise(a answer, c lenses.Claimed) (func(*notes.Batch), error) {
 	r.ledger.raised[raise.Finding], r.ledger.about[raise.Finding], r.ledger.shown[raise.Finding] = true, g.file, a.items
 	return func(b *notes.Batch) {
 		b.Raise(raise, r.manifest)
-		if raise.Unproven && r.req.Validate == "none" { // so that no later run takes a confirmation to be owed
-			b.Validation(gate.Validation{Finding: raise.Finding, Reason: "not asked, by --validate none", Model: raise.Model, Run: raise.Run})
+		if raise.Unproven && (r.req.Validate == "none" || a.self) { // so that no confirmation is taken to be owed
+			b.Validation(gate.Validation{Finding: raise.Finding, Reason: "not asked for", Model: raise.Model, Run: raise.Run})
 		}
 		for _, anchor := range anchors {
 			b.Anchor(anchor, raise.Severe() || earlier.Severe)

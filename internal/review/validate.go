@@ -69,15 +69,15 @@ func (r *run) doubtful(d gate.Dossier) (raise gate.Raise, ok bool) {
 	earlier, applied := r.ledger.before[f.ID]
 	severe := raise.Severe() && !raise.Aside
 	switch {
-	case r.req.Validate == "none", r.validated[f.ID], f.State == gate.Dismissed, earlier.Severe:
+	case r.req.Validate == "none", r.validated[f.ID], f.State == gate.Dismissed, earlier.Severe && !earlier.Unconfirmed:
 		return raise, false
-	case now.Agreement > 1 && (now.Severe || !severe):
+	case now.Agreement > 1 && (now.Severe && !now.Unconfirmed || !severe):
 		return raise, false
 	}
 	return raise, severe || r.req.Validate == "all" && !applied
 }
 
-// unconfirmed returns a raise that would block if a second opinion confirmed it, and has never had one.
+// unconfirmed returns a raise that goes on blocking only if a second opinion confirms it, and has never had one.
 func unconfirmed(d gate.Dossier) (gate.Raise, bool) {
 	i := slices.IndexFunc(d.Raises, func(r gate.Raise) bool { return r.Severe() && r.Unproven })
 	if i < 0 || len(d.Validations) > 0 {
@@ -89,8 +89,7 @@ func unconfirmed(d gate.Dossier) (gate.Raise, bool) {
 // owed makes candidates of the findings whose confirmation an earlier run did not get to.
 func (r *run) owed(ctx context.Context) (err error) {
 	for _, f := range r.before.Findings {
-		_, inScope := r.Question.Change.File(f.AppliesTo())
-		if _, ok := unconfirmed(f.Dossier); !ok || !inScope || f.State != gate.Open || f.Severe || f.Stale || r.req.Validate == "none" || r.withholds(f.File) {
+		if !f.Unconfirmed || f.State != gate.Open || r.req.Validate == "none" || r.withholds(f.File) {
 			continue
 		}
 		if models, _ := r.board.Models(ctx); len(models) > 0 {

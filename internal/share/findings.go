@@ -81,7 +81,10 @@ func (c *choice) chooseRaises(n *note, id string, whole gate.Finding, anchors []
 		})
 	}
 	if len(d.Raises) == 0 {
-		take(func(gate.Raise, notes.Record) bool { return true })
+		d = take(func(gate.Raise, notes.Record) bool { return true })
+	}
+	if gate.Summarize(d).Unconfirmed && !whole.Severe { // a later run got the second opinion
+		pick(n, "validation", func(gate.Validation, notes.Record) bool { return true })
 	}
 	for _, r := range n.chosen {
 		c.needed[r.ID] = true
