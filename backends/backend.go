@@ -111,7 +111,7 @@ type Provider struct {
 	Kind          string   // exec, openai, anthropic, gemini, or an agent CLI's name
 	BaseURL       string   // API kinds
 	KeyEnv        []string // API kinds: the variables that may hold its key, in order
-	OtherKeys     []string // exec and agent CLIs: variables that hold the keys of the user's other providers
+	OtherKeys     []string // exec and agent CLIs: variables that hold the keys of the user's other providers and forges
 	Key           string   // API kinds: the key, once resolved
 	KeySource     string   // API kinds: where the key was found, in words for the user
 	Command       []string // exec: the command. Agent CLIs: the program, if not the usual one

@@ -58,9 +58,16 @@ func keysOf(name string) []string {
 
 func allKeys() []string { return keysWhere(func(_, _ string) bool { return true }) }
 
-// withKeys removes every well-known key from env, but for those named.
+// forgeTokens are the variables by which a forge or its CI lets a job in. A seat has no use for them.
+const forgeTokens = "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GITHUB_PAT GITHUB_PERSONAL_ACCESS_TOKEN " +
+	"ACTIONS_RUNTIME_TOKEN ACTIONS_ID_TOKEN_REQUEST_TOKEN GITLAB_TOKEN GITLAB_ACCESS_TOKEN GITLAB_PRIVATE_TOKEN GL_TOKEN " +
+	"CI_JOB_TOKEN CI_REPOSITORY_URL CI_REGISTRY_PASSWORD CI_DEPLOY_PASSWORD CI_DEPENDENCY_PROXY_PASSWORD " +
+	"GITEA_TOKEN FORGEJO_TOKEN BITBUCKET_TOKEN SYSTEM_ACCESSTOKEN AZURE_DEVOPS_EXT_PAT"
+
+// withKeys removes every well-known key and forge token from env, but for those named.
 func withKeys(env, others, keep []string) []string {
-	return proc.Unset(env, slices.DeleteFunc(append(allKeys(), others...), func(key string) bool { return slices.Contains(keep, key) })...)
+	secret := slices.Concat(allKeys(), strings.Fields(forgeTokens), others)
+	return proc.Unset(env, slices.DeleteFunc(secret, func(key string) bool { return slices.Contains(keep, key) })...)
 }
 
 // secrets are the keys that a child holds, and so might print.

@@ -69,6 +69,9 @@ func (b *Board) readProviders() error {
 	for _, p := range b.providers {
 		keyEnv = append(keyEnv, p.KeyEnv...)
 	}
+	for _, f := range b.opts.User.Forges {
+		keyEnv = append(keyEnv, f.TokenEnv)
+	}
 	for _, name := range keyEnv {
 		if key := os.Getenv(name); len(key) >= 12 { // a placeholder such as "none" would blank out ordinary words
 			hidden = append(hidden, key, "[key]")
