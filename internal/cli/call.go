@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +30,7 @@ type call struct {
 	line      line
 	unlimited context.Context // ctx without the time limit
 
-	file     *os.File // -o
+	file     *output // -o
 	emitted  bool
 	display  *progress.Display
 	cleanups []func()
@@ -61,15 +60,11 @@ func (c *call) begin() (err error) {
 			return fault.Usage.Errorf("%w; give -C a directory", err)
 		}
 	}
-	// The file is emptied first, so that an earlier pass cannot be taken for this run's result.
 	if name := c.flags.String("output"); name != "" {
 		if reader := c.readsFrom(name); reader != "" {
 			return fault.Usage.Errorf("-o would overwrite %s, which %s reads; give -o another file", name, reader)
 		}
-		if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
-			c.file, err = os.Create(name)
-		}
-		if err != nil {
+		if c.file, err = openOutput(name); err != nil {
 			return fault.Usage.Errorf("%w; give -o a file that can be written", err)
 		}
 	}
@@ -112,6 +107,9 @@ func (c *call) limit(d time.Duration) {
 // finish releases what the call holds. A script that asked for JSON, or another format, gets some even from a failure.
 func (c *call) finish(failure error) (err error) {
 	c.quiet()
+	if failure != nil {
+		c.spareOutput()
+	}
 	if failure != nil && !c.emitted && (c.wantsJSON() || c.wantsFormat()) && errorLine(failure) != "" {
 		err = c.emitAs(format.OfFailure(errorLine(failure)), struct {
 			V     int    `json:"v"`
@@ -123,7 +121,7 @@ func (c *call) finish(failure error) (err error) {
 		cleanup()
 	}
 	if c.file != nil && err == nil {
-		err = c.file.Close()
+		err = c.file.finish()
 	}
 	return err
 }
@@ -197,7 +195,7 @@ func (c *call) print(form func(io.Writer) string) error {
 	c.quiet()
 	c.emitted = true
 	if c.file != nil {
-		if _, err := io.WriteString(c.file, form(c.file)); err != nil {
+		if err := c.file.put(form(c.file.File)); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -108,6 +109,9 @@ func (c *call) follow(ctx context.Context, j jobs.Job, limit time.Duration) erro
 type resultWriter struct{ *call }
 
 func (w resultWriter) Write(p []byte) (int, error) {
+	if noResult := len(p) == 0 || bytes.HasPrefix(p, []byte(`{"v":1,"error":`)); noResult {
+		w.spareOutput()
+	}
 	return len(p), w.print(func(io.Writer) string { return string(p) })
 }
 
