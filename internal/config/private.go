@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -16,9 +17,19 @@ func WritePrivate(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Close()); err != nil {
+	if err := flush(f, data); err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), path)
+}
+
+type syncer interface {
+	io.WriteCloser
+	Sync() error
+}
+
+// flush gets the data onto the disk. A rename may get there first otherwise, and a power cut leave an empty file.
+func flush(f syncer, data []byte) error {
+	_, err := f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close())
 }
