@@ -20,17 +20,21 @@ func (j *Judge) builtIn(c *Change, f Step, wanted bool) (findings []Finding) {
 	return findings
 }
 
-// Buried returns the credentials that an earlier commit's files added, that no one dismissed, and that the judged
-// tree no longer has there.
+// Buried returns the credentials that an earlier commit's files added, and that the judged tree no longer has
+// there: open, or dismissed.
 func (j *Judge) Buried(files []Step) (findings []Finding) {
+	before := map[State]bool{}
+	for _, f := range files {
+		before[f.Old] = true
+	}
 	for _, f := range files {
 		now := j.at(f.Path)
-		if now == f.New {
+		if moved := before[f.New]; moved || now == f.New {
 			continue
 		}
 		for _, h := range j.check(f) {
 			found := Summarize(Dossier{Raises: []Raise{h.Raise}, Decisions: j.dossier(h.Finding).Decisions})
-			if h.credential && found.Blocking && h.LineStart > 0 && !j.hash(now).has(j.hash(f.New).marks[h.LineStart-1]) {
+			if found.Credential = true; h.credential && found.Severe && h.LineStart > 0 && !j.hash(now).has(j.hash(f.New).marks[h.LineStart-1]) {
 				findings = append(findings, found)
 			}
 		}

@@ -3,6 +3,7 @@ package ledger
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -45,7 +46,10 @@ func staged(w *subject.Workspace) *subject.Subject {
 }
 
 // Find returns findings by id. One that applies here is as it stands here, and may be named by a prefix.
-func Find(w *subject.Workspace, ids []string) (found []gate.Finding, err error) {
+func Find(w *subject.Workspace, ids []string) ([]gate.Finding, error) { return find(w, ids, false) }
+
+// find is Find. With anyBase it also looks for a credential in the commits before the branch, which is slower.
+func find(w *subject.Workspace, ids []string, anyBase bool) (found []gate.Finding, err error) {
 	standing, _ := Standing(w) // a broken policy must not keep a finding from being read
 	for _, id := range ids {
 		id = strings.ToLower(id)
@@ -63,11 +67,39 @@ func Find(w *subject.Workspace, ids []string) (found []gate.Finding, err error) 
 			return nil, err
 		}
 		if len(d.Raises) == 0 {
+			d = buried(w, id, anyBase)
+		}
+		if len(d.Raises) == 0 {
 			return nil, unknownFinding(id, standing)
 		}
 		found = append(found, gate.Recall(d))
 	}
 	return found, nil
+}
+
+// pastBranch is how many more commits are searched, for the sake of a check that was given another base.
+const pastBranch = 200
+
+// buried returns what there is on a credential that only an earlier commit holds. Check writes nothing, so that is in no
+// note until it is decided. What cannot be read is not found.
+func buried(w *subject.Workspace, id string, anyBase bool) gate.Dossier {
+	s := staged(w)
+	if s == nil || s.Head == "" || len(id) != gate.IDDigits {
+		return gate.Dossier{}
+	}
+	commits, _ := s.Commits()
+	if anyBase {
+		commits, _ = w.Repo.Log("--max-count="+strconv.Itoa(len(commits)+pastBranch), s.Head)
+	}
+	changes, _ := w.Repo.ChangesOf(commits)
+	for _, c := range commits {
+		for _, f := range s.Buried(c, subject.Steps(changes[c.ID])) {
+			if f.ID == id {
+				return f.Dossier
+			}
+		}
+	}
+	return gate.Dossier{}
 }
 
 func unknownFinding(id string, standing []gate.Finding) error {
@@ -116,7 +148,7 @@ func Decide(w *subject.Workspace, action string, ids []string, reason, via strin
 	}
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	err = w.Notes.Write(action, func(b *notes.Batch) error {
-		findings, err := Find(w, ids)
+		findings, err := find(w, ids, true)
 		for _, f := range findings {
 			d := f.Decide(action)
 			d.Reason, d.By, d.Via, d.Time = reason, w.Repo.Ident(), via, time.Now().UTC().Format(notes.TimeFormat)

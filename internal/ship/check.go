@@ -102,6 +102,15 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	commits, err := History(s)
+	if err != nil {
+		return nil, err
+	}
+	hidden := buried(s, commits, v.Findings)
+	if err := s.Judge.Err(); err != nil {
+		return nil, err
+	}
+	v.Findings = append(v.Findings, hidden...)
 	d := describe(s, v)
 	if d.SelfReported, err = s.Judge.Reliance(s.Question, v); err != nil {
 		return nil, err
@@ -123,16 +132,28 @@ func Check(w *subject.Workspace, req Request) (*Decision, error) {
 	if d.Iterations < req.MinIter && task.Doubt != nil {
 		return nil, task.Doubt
 	}
-	if d.judge(s, req); !req.Synced && strings.HasPrefix(d.Next, s.Again()) { // someone else may have paid for that review
+	if d.judge(s, req, hidden); !req.Synced && strings.HasPrefix(d.Next, s.Again()) { // someone else may have paid for that review
 		if fetch := share.FetchCommand(w, req.Remote); fetch != "" {
 			d.Next = fetch + " && " + d.Next
 		}
 	}
-	if err := d.addContext(s, req); err != nil {
+	if err := d.addContext(s, req, commits); err != nil {
 		return nil, err
 	}
 	d.Passed = v.Passed && len(d.Reasons) == 0
 	return d, nil
+}
+
+// buried returns the credentials that only the commits hold, each once, and none that is known already.
+func buried(s *subject.Subject, commits []Commit, known []gate.Finding) (found []gate.Finding) {
+	for _, c := range slices.Backward(commits) {
+		for _, f := range s.Buried(c.Commit, c.Files) {
+			if same := func(other gate.Finding) bool { return other.ID == f.ID }; !slices.ContainsFunc(known, same) && !slices.ContainsFunc(found, same) {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
 }
 
 // Branch returns what a head would bring to its base.
@@ -205,7 +226,7 @@ func uncovered(v gate.Verdict) []Uncovered {
 }
 
 // judge gives every reason against shipping, and the command that mends the first.
-func (d *Decision) judge(s *subject.Subject, req Request) {
+func (d *Decision) judge(s *subject.Subject, req Request, hidden []gate.Finding) {
 	review := s.Again()
 	fail := func(mend, format string, args ...any) {
 		d.Reasons, d.Next = append(d.Reasons, fmt.Sprintf(format, args...)), cmp.Or(d.Next, mend)
@@ -215,6 +236,9 @@ func (d *Decision) judge(s *subject.Subject, req Request) {
 		now, _ := s.Sighting()
 		if _, edited := s.Judge.Unasked(d.Blockers[0], now); edited { // perhaps it is fixed, and no seat has been asked
 			mend = review
+		}
+		if id := d.Blockers[0].ID; slices.ContainsFunc(hidden, func(f gate.Finding) bool { return f.ID == id }) {
+			mend = fmt.Sprintf(`revoke the credential, and squash it out of the history: git reset --soft %s && git commit; if it is not one: git review dismiss %s --reason "..."`, render.Short(d.Base), id)
 		}
 		fail(mend, "%s", render.Count(n, "open blocker"))
 	}
@@ -252,21 +276,10 @@ func (d *Decision) boardFor(req Request) (flags string) {
 }
 
 // addContext adds what a person should know before shipping, though it decides nothing.
-func (d *Decision) addContext(s *subject.Subject, req Request) error {
-	commits, err := History(s)
-	if err != nil {
-		return err
-	}
+func (d *Decision) addContext(s *subject.Subject, req Request, commits []Commit) (err error) {
 	d.Commits = len(commits)
 	if d.Bypasses, err = bypasses(s, commits); err != nil {
 		return err
-	}
-	for _, c := range commits {
-		for _, f := range s.Judge.Buried(c.Files) {
-			if len(c.Parents) == 1 {
-				d.Notices = append(d.Notices, fmt.Sprintf("commit %s added a credential (%s) that is gone now but would ship in the history; revoke it, and squash", render.Short(c.ID), f.Where()))
-			}
-		}
 	}
 	if layout, _ := s.Repo.Layout(); layout.Top == "" || req.Head != "" {
 		return nil
