@@ -49,7 +49,7 @@ func (s site) show(path string) string {
 
 // lock keeps two installs from saving each other's shims.
 func (s site) lock() (unlock func(), err error) {
-	lock := flock.New(filepath.Join(s.CommonDir, "git-review-hooks.lock"))
+	lock := flock.New(filepath.Join(s.CommonDir, "git-review-hooks.flock"))
 	if err := lock.Lock(); err != nil {
 		return nil, fmt.Errorf("lock the hooks: %w; make the git directory writable", err)
 	}

@@ -137,10 +137,16 @@ func (r *Repo) run(c call, args ...string) ([]byte, error) {
 	if cmd.Stdout, cmd.Stderr = c.stdout, &stderr; c.stdout == nil {
 		cmd.Stdout = &stdout
 	}
-	if err := proc.Run(context.Background(), cmd); err != nil {
-		for args[0] == "-c" {
-			args = args[2:]
-		}
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	var err error
+	if takesLock(args[0]) {
+		err = runToEnd(args[0], cmd)
+	} else {
+		err = proc.Run(context.Background(), cmd)
+	}
+	if err != nil {
 		return stdout.Bytes(), &Error{Command: args[0], Stderr: stderr.String(), cause: err}
 	}
 	return stdout.Bytes(), nil

@@ -21,6 +21,13 @@ type Command struct {
 // Run runs a trusted, short-lived child, such as git, in our own process group.
 func Run(ctx context.Context, c Command) error { return c.build(ctx).Run() }
 
+// RunApart is Run for a child that must finish even if our whole process group is killed. It has no terminal.
+func RunApart(ctx context.Context, c Command) error {
+	cmd := c.build(ctx)
+	cmd.SysProcAttr = detached()
+	return cmd.Run()
+}
+
 // Pipe is a running child that answers requests on its standard streams.
 type Pipe struct {
 	In  io.WriteCloser

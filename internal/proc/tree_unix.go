@@ -75,9 +75,16 @@ func keep(path string, argv []string) int {
 	case <-stop:
 		_ = syscall.Kill(-pid, syscall.SIGTERM)
 	}
+	deadline := time.Now().Add(grace)
 	select {
 	case <-exited:
 	case <-time.After(grace):
+	}
+	// The child's own children get the rest of that time: a git among them has its locks to remove.
+	for syscall.Kill(-pid, 0) == nil && time.Now().Before(deadline) {
+		if ended, _ := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); ended <= 0 {
+			time.Sleep(time.Millisecond)
+		}
 	}
 	return 128 + int(syscall.SIGTERM) // whatever the child says, it did not finish
 }

@@ -74,6 +74,8 @@ func (x *Exchange) recall(ctx context.Context) error {
 	}
 	x.unlock = func() { _ = lock.Unlock() }
 	x.memo = &memo{name: name, file: file}
+	x.Repo.Unlock(x.sideRef())
+	x.Repo.Unlock(x.outgoingRef())
 	kept := *x.memo
 	if data, _ := os.ReadFile(file); json.Unmarshal(data, &kept) == nil && x.holds(kept) {
 		*x.memo = kept

@@ -141,13 +141,16 @@ func (x *Exchange) Push(ctx context.Context, sending map[string]string) error {
 	}
 }
 
+// outgoingRef holds the commit that is being pushed.
+func (x *Exchange) outgoingRef() string { return "refs/git-review/outgoing/" + x.memo.name }
+
 // push builds one commit on the remote's tip, and offers it.
 func (x *Exchange) push(ctx context.Context, sending map[string]string) error {
 	local, err := x.Repo.Lookup(notes.Ref)
 	if local == "" {
 		return err
 	}
-	outgoing := "refs/git-review/outgoing/" + x.memo.name
+	outgoing := x.outgoingRef()
 	next, there := *x.memo, notes.At(x.Repo, x.theirs, outgoing)
 	var fill func(*notes.Batch) error
 	if x.req.All {
