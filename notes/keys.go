@@ -51,6 +51,7 @@ func findingKey(id string) Key      { return newKey("finding", id) }
 func taskKey(name string) Key       { return newKey("task", name) }
 func attemptsKey(task string) Key   { return newKey("attempts", task) }
 func panelsKey(task string) Key     { return newKey("panels", task) }
+func qaKey(task string) Key         { return newKey("qa", task) }
 func tasksKey() Key                 { return newKey("tasks") }
 func bypassesKey(branch string) Key { return newKey("bypasses", branch) }
 

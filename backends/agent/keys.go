@@ -70,6 +70,16 @@ func withKeys(env, others, keep []string) []string {
 	return proc.Unset(env, slices.DeleteFunc(secret, func(key string) bool { return slices.Contains(keep, key) })...)
 }
 
+// WithoutKeys returns a copy of env with no model's key: no well-known one, none of the variables named, and no
+// other variable that holds the same secret.
+func WithoutKeys(env, named []string) []string {
+	held := secretsIn(env, named)
+	return slices.DeleteFunc(withKeys(env, named, nil), func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		return slices.Contains(held, value)
+	})
+}
+
 // secrets are the keys that a child holds, and so might print.
 type secrets []string
 

@@ -17,11 +17,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitreview/internal/proc"
+	"gitreview/internal/qa/qatest"
 	"gitreview/internal/scripted"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"git-review": main, "scripted": scripted.Main})
+	testscript.Main(m, map[string]func(){"git-review": main, "scripted": scripted.Main, "tea-bot": qatest.Bot, "tea-shop": qatest.Shop})
 }
 
 // TestScript runs testdata/script: the program as its users meet it, with real git and the scripted model.
@@ -30,7 +31,7 @@ func TestScript(t *testing.T) { runScripts(t, "script", nil) }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
-	"requests": requests, "forge": forgeCommand, "spec-submit": specSubmit,
+	"requests": requests, "forge": forgeCommand, "spec-submit": specSubmit, "nothing-left": nothingLeft,
 }
 
 func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {

@@ -65,13 +65,8 @@ func (b *Board) readProviders() error {
 		}
 		p.disabled = true
 	}
-	var keyEnv, hidden []string
-	for _, p := range b.providers {
-		keyEnv = append(keyEnv, p.KeyEnv...)
-	}
-	for _, f := range b.opts.User.Forges {
-		keyEnv = append(keyEnv, f.TokenEnv)
-	}
+	keyEnv := b.KeyVariables()
+	var hidden []string
 	for _, name := range keyEnv {
 		if key := os.Getenv(name); len(key) >= 12 { // a placeholder such as "none" would blank out ordinary words
 			hidden = append(hidden, key, "[key]")
@@ -83,6 +78,17 @@ func (b *Board) readProviders() error {
 		p.slots = newSlots(p.Name, cmp.Or(p.table.MaxParallel, defaultParallel))
 	}
 	return nil
+}
+
+// KeyVariables names the variables in which a provider's key or a forge's token may be.
+func (b *Board) KeyVariables() (names []string) {
+	for _, p := range b.providers {
+		names = append(names, p.KeyEnv...)
+	}
+	for _, f := range b.opts.User.Forges {
+		names = append(names, f.TokenEnv)
+	}
+	return names
 }
 
 // provider finds a provider by its name or short name, in any letter case.

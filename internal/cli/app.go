@@ -37,6 +37,7 @@ func commands() []*command {
 			checkCommand(),
 			checkpointCommand(),
 			loopCommand(),
+			qaCommand(),
 		),
 		group("Ask a panel",
 			askCommand(),

@@ -11,6 +11,7 @@ import (
 	"gitreview/internal/board"
 	"gitreview/internal/jobs"
 	"gitreview/internal/progress"
+	"gitreview/internal/render"
 )
 
 // boardFlags are those of every command that asks models. The alias is -m, unless the command needs that for a message.
@@ -51,9 +52,14 @@ func (c *call) quiet() {
 
 // confirm asks a person whether to go past max_tokens.
 func (c *call) confirm(tokens int64) bool {
+	return c.agrees(fmt.Sprintf("This would send about %d tokens, over max_tokens. Go on?", tokens))
+}
+
+// agrees asks a person a question whose answer is no unless they say yes.
+func (c *call) agrees(question string) bool {
 	if !c.interactive() {
 		return false
 	}
-	reply, _ := progress.Prompt(c.ctx, c.Stdin, c.Stderr, fmt.Sprintf("This would send about %d tokens, over max_tokens. Go on? [y/N] ", tokens))
+	reply, _ := progress.Prompt(c.ctx, c.Stdin, c.Stderr, render.Line(question)+" [y/N] ")
 	return strings.HasPrefix(strings.ToLower(reply), "y")
 }

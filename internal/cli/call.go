@@ -88,7 +88,7 @@ func (c *call) readsFrom(name string) string {
 		info, err := os.Stat(input)
 		return err == nil && os.SameFile(info, target)
 	}
-	for _, flag := range []string{"file", "patch", "lens", "visual"} {
+	for _, flag := range []string{"file", "patch", "lens", "visual", "config", "suites"} {
 		if isTarget(c.flags.String(flag)) || slices.ContainsFunc(c.flags.StringSlice(flag), isTarget) {
 			return "--" + flag
 		}

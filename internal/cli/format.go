@@ -19,10 +19,14 @@ func formatFlag() cli.Flag {
 }
 
 func (c *call) checkFormat() error {
+	valid := formats()
+	if c.flags.Command.Name == "qa" {
+		valid = qaFormats()
+	}
 	switch name := c.flags.String("format"); {
 	case name == "":
-	case !slices.Contains(formats(), name):
-		return fault.Unknown("format", name, formats())
+	case !slices.Contains(valid, name):
+		return fault.Unknown("format", name, valid)
 	case name != "json" && c.flags.Bool("json"):
 		return fault.Usage.Errorf("--json and --format %s each choose a format; give one", name)
 	}

@@ -19,6 +19,7 @@ type User struct {
 	Preset            string              `toml:"preset"`
 	Effort            string              `toml:"effort"`
 	Language          string              `toml:"language"`
+	Browser           string              `toml:"browser"`
 	LocalOnly         bool                `toml:"local_only"`
 	Transcripts       bool                `toml:"transcripts"`
 	PreCommit         bool                `toml:"pre_commit"`

@@ -38,7 +38,7 @@ func decode(name string, data []byte, into any) (Source, error) {
 		return Source{}, fault.Usage.Errorf("%s: %s; correct that value", name, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return Source{}, fault.Usage.Errorf("%s: %w", name, unknownKey(unknown[0], reflect.TypeOf(into).Elem()))
+		return Source{}, fault.Usage.Errorf("%s: %w", name, strayKey{unknownKey(unknown[0], reflect.TypeOf(into).Elem()), unknown[0]})
 	}
 	source := Source{Name: name}
 	for _, k := range meta.Keys() {
@@ -71,6 +71,9 @@ func unknownKey(key toml.Key, root reflect.Type) error {
 // misplaced tells a key in the wrong file or table from a misspelt one.
 func misplaced(key toml.Key, root reflect.Type, valid []field) error {
 	last := key[len(key)-1]
+	if root != reflect.TypeFor[User]() && root != reflect.TypeFor[Policy]() {
+		return misspelt(key, valid)
+	}
 	if slices.ContainsFunc(fields(reflect.TypeFor[User]()), named(last)) {
 		if root == reflect.TypeFor[Policy]() {
 			return fault.Usage.Errorf("a repository may not set %q; move it to your own config.toml", key)
@@ -82,9 +85,13 @@ func misplaced(key toml.Key, root reflect.Type, valid []field) error {
 			return fault.Usage.Errorf("unknown key %q; move it under [%s]", key, table.key)
 		}
 	}
+	return misspelt(key, valid)
+}
+
+func misspelt(key toml.Key, valid []field) error {
 	var names []string
 	for _, f := range valid {
-		names = append(names, strings.TrimSuffix(key.String(), toml.Key{last}.String())+f.key)
+		names = append(names, strings.TrimSuffix(key.String(), key[len(key)-1:].String())+f.key)
 	}
 	return fault.Unknown("key", key.String(), names)
 }

@@ -19,6 +19,7 @@ type Task struct {
 	Iterations []notes.Iteration `json:"iterations"` // the latest, unless all were asked for
 	Total      int               `json:"total"`
 	Panels     []notes.Panel     `json:"panels"` // they are not iterations
+	QA         []notes.QARun     `json:"qa"`     // nor are these
 	Hint       string            `json:"hint,omitempty"`
 	Others     []string          `json:"other_tasks,omitempty"` // when none was named
 	Detail     *Detail           `json:"detail,omitempty"`
@@ -55,12 +56,15 @@ func ReadTask(w *subject.Workspace, all bool, detail int) (t *Task, err error) {
 	if t.Panels, err = w.Notes.Panels(t.Task, pages); err != nil {
 		return nil, err
 	}
+	if t.QA, err = w.Notes.QARuns(t.Task, pages); err != nil {
+		return nil, err
+	}
 	if t.Total == 0 || !w.Named() {
 		names, err := w.Notes.Tasks(shownPages)
 		if err != nil {
 			return nil, err
 		}
-		if best, near := fault.Nearest(t.Task, names); near && t.Total+len(t.Panels) == 0 {
+		if best, near := fault.Nearest(t.Task, names); near && t.Total+len(t.Panels)+len(t.QA) == 0 {
 			t.Hint = fmt.Sprintf("did you mean %s?", best)
 		}
 		t.Others = slices.DeleteFunc(names, func(name string) bool { return name == t.Task })

@@ -114,20 +114,11 @@ const maxOutput = 8 << 10
 
 // shell runs a line at the top of a copy, as a seat, and returns the end of its output.
 func shell(ctx context.Context, line, dir string, stdin io.Reader) (string, error) {
-	var out tail
+	var out proc.Tail
 	env := proc.Set(proc.SeatEnv(dir), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
 	err := proc.Supervise(ctx, proc.Command{Argv: proc.Shell(line), Dir: dir, Env: env, Stdin: stdin, Stdout: &out, Stderr: &out})
-	text := mask(string(out)) // before the cut, which could leave half of a credential
+	text := mask(out.String()) // before the cut, which could leave half of a credential
 	return strings.TrimSpace(strings.ToValidUTF8(text[max(0, len(text)-maxOutput):], "")), err
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-4*maxOutput):]
-	return len(p), nil
 }
 
 func mask(text string) string { return checks.Mask("", text) }

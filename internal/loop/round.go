@@ -24,7 +24,7 @@ func (l *loop) round(ctx context.Context, w *subject.Workspace) error {
 	if err != nil {
 		return err
 	}
-	defer c.close()
+	defer c.Close()
 	given := gate.Select(l.mine(), func(f gate.Finding) bool { return !c.withholds(string(f.File)) })
 	if len(given) == 0 {
 		return stopped(Blocked, "the blockers are in files that never_send keeps from a fixer; mend them by hand")
@@ -53,7 +53,7 @@ func (l *loop) round(ctx context.Context, w *subject.Workspace) error {
 func (l *loop) newFix(ctx context.Context, w *subject.Workspace, r *Round, c *workCopy, given []gate.Finding) (*fix, error) {
 	l.notice("round %d: %s to the fixer", r.N, render.Count(len(given), "blocker"))
 	began := time.Now()
-	err := l.fix(ctx, w, c.dir, r, given)
+	err := l.fix(ctx, w, c.Dir, r, given)
 	if r.Seconds = calllog.Seconds(time.Since(began)); err != nil {
 		return nil, err
 	}

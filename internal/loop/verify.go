@@ -14,11 +14,11 @@ import (
 
 // verify runs the user's command in a fresh copy of all of a tree. What it writes there is thrown away.
 func (l *loop) verify(ctx context.Context, w *subject.Workspace, tree string) (*Verified, error) {
-	dir, err := tempDir("verify")
+	dir, remove, err := proc.TempDir("verify")
 	if err != nil {
 		return nil, err
 	}
-	defer remove(dir)
+	defer remove()
 	if err := w.Repo.Checkout(tree, dir); err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (l *loop) reject(w *subject.Workspace, r *Round, f *fix, c *workCopy) error
 	l.notice("round %d: --verify failed, so the fix is not kept", r.N)
 	patch, err := w.Repo.Patch(f.Parent(), f.Tree)
 	l.rejected = &Rejected{Command: mask(l.Request.Verify), Patch: mask(render.Clip(strings.ToValidUTF8(string(patch), ""), maxPatch))}
-	if !c.withheld { // the command could read those files, and may have printed them
+	if !slices.ContainsFunc(c.Lacking, c.withholds) { // the command could read those files, and may have printed them
 		l.rejected.Output = r.Verify.Output
 	}
 	return err

@@ -28,6 +28,10 @@ func init() {
 	if len(os.Args) > 2 && os.Args[0] == keeperName {
 		syscall.Exit(keep(os.Args[1], os.Args[2:]))
 	}
+	if len(os.Args) == 2 && os.Args[0] == sweeperName {
+		sweep(os.Args[1])
+		syscall.Exit(0)
+	}
 }
 
 func runTree(cmd *exec.Cmd) error {

@@ -96,6 +96,7 @@ func Task(p *render.Page, t *ledger.Task) {
 		iterations(p, t.Iterations)
 	}
 	taskPanels(p, t.Panels)
+	taskQA(p, t.QA)
 	if len(t.Others) > 0 {
 		p.Gap()
 		p.Prose(0, render.Plain, "Other tasks: ", render.Some(t.Others, 40))

@@ -22,7 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"gitreview/internal/proc"
+	"gitreview/internal/browser"
 )
 
 // patience is how long any one step may take.
@@ -38,23 +38,15 @@ type Browser struct {
 // New starts Chromium at desktop width, in the light scheme. It can resolve no host name but localhost.
 func New(t testing.TB) *Browser {
 	t.Helper()
-	program, err := proc.LookPath("chromium")
+	program, err := browser.Find("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.Env("HOME="+t.TempDir()))
-	if os.Geteuid() == 0 { // Chromium's sandbox refuses root
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(quit)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	if err := chromedp.Do(ctx); err != nil {
+	ctx, stop, err := browser.Start(context.Background(), program, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
+	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(stop)
 	b := &Browser{Context: ctx, t: t}
 	b.watch()
 	b.Look(Desktop, Light)

@@ -1,0 +1,106 @@
+// Package web runs cases against a site in real Chromium. Each case has a browser context of its own; the server is
+// shared, so cases run one after another.
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"gitreview/internal/browser"
+	"gitreview/internal/qa/report"
+	"gitreview/internal/qa/suite"
+	"gitreview/internal/qa/sut"
+)
+
+// Options are the user's part of a run.
+type Options struct {
+	Browser     string // the setting
+	Screenshots string // a directory, which is made when one is needed
+}
+
+// Run gives the stage's cases their verdicts. Its error is what kept the rest from running.
+func Run(ctx context.Context, stage sut.Stage, setup suite.WebSetup, o Options) (err error) {
+	program, err := browser.Find(o.Browser)
+	if err != nil {
+		return err
+	}
+	site, err := startServer(ctx, stage, setup)
+	if err != nil {
+		return err
+	}
+	defer site.stop()
+	defer func() {
+		if err != nil {
+			stage.Report.Log = site.log()
+		}
+	}()
+	first, stop, err := browser.Start(site.life, program)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if err := site.await(setup); err != nil {
+		return err
+	}
+	for i, c := range stage.Cases {
+		began := time.Now()
+		outcome := play(first, site, setup.Program, c, filepath.Join(o.Screenshots, fmt.Sprintf("case-%d.png", i+1)))
+		if err := cmp.Or(site.lost(), browser.Lost(first)); err != nil {
+			return err
+		}
+		if c.End(outcome, time.Since(began)); c.Status != report.Pass {
+			c.Log = site.log()
+		}
+		stage.Done(c)
+	}
+	return nil
+}
+
+func play(first context.Context, site *server, waits suite.Program, c *report.Case, screenshot string) error {
+	t, closeTab, err := openTab(first, site, waits)
+	defer closeTab()
+	if err != nil {
+		return err
+	}
+	steps := c.Spec.Steps
+	if steps[0].Verb != suite.Goto {
+		steps = append([]suite.Step{{Line: c.Line, Verb: suite.Goto, Arg: "/"}}, steps...)
+	}
+	for _, step := range steps {
+		seen, err := t.do(step)
+		if err == nil {
+			c.Prove("%s%s", step, seen)
+		}
+		for _, note := range t.takeNotes() {
+			c.Prove("%s", note)
+		}
+		if err != nil {
+			t.showPage(c, screenshot)
+			return report.At(step, err)
+		}
+	}
+	return nil
+}
+
+// showPage adds to the proof what the page had when a step failed.
+func (t *tab) showPage(c *report.Case, screenshot string) {
+	if t.last.URL != "" {
+		c.Prove(`the page at %s says: "%s"`, t.last.URL, t.last.Text)
+	}
+	image, err := t.screenshot()
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(screenshot), 0o700)
+	}
+	if err == nil {
+		err = os.WriteFile(screenshot, image, 0o600)
+	}
+	if err != nil {
+		c.Prove("no screenshot: %v", err)
+		return
+	}
+	c.Screenshot = screenshot
+}
