@@ -1,10 +1,11 @@
 #!/bin/sh
-# Builds git-review and puts it in ${PREFIX:-$HOME/.local}/bin. Needs Go and git, and no root.
+# Builds git-review and puts it, its man page and its completions under ${PREFIX:-$HOME/.local}. Needs Go and git, and no root.
 set -eu
 
 usage() {
-	echo 'usage: [PREFIX=DIR] install.sh [GIT_URL]'
+	echo 'usage: [PREFIX=DIR] install.sh [GIT_URL | --uninstall]'
 	echo "Builds git-review from this clone, or from GIT_URL, into PREFIX/bin (default: ~/.local/bin)."
+	echo "The man page and the completions go under PREFIX/share. --uninstall removes them all."
 }
 
 warn() { printf 'install.sh: %s\n' "$*" >&2; }
@@ -39,6 +40,25 @@ check_go() {
 	at_least "$have" "$need" || fail "Go $have is too old; install Go $need or newer from https://go.dev/dl/"
 }
 
+# each_extra COMMAND runs COMMAND SOURCE TARGET for each file that goes with the program.
+each_extra() {
+	"$1" docs/man/git-review.1 "$share/man/man1/git-review.1"
+	"$1" internal/completion/git-review.bash "$data/bash-completion/completions/git-review"
+	"$1" internal/completion/git-review.zsh "$share/zsh/site-functions/_git-review"
+	"$1" internal/completion/git-review.fish "$data/fish/vendor_conf.d/git-review.fish"
+}
+
+make_dir() { { mkdir -p -- "$1" && [ -w "$1" ]; } 2>/dev/null || fail "cannot write to $1; set PREFIX to a directory of yours"; }
+
+check_extra() {
+	[ -f "$source/$1" ] || fail "the source has no $1, and nothing was installed; use the install.sh that came with it"
+	make_dir "${2%/*}"
+}
+
+copy_extra() { rm -f "$2" && cp -- "$source/$1" "$2" && chmod 644 "$2"; }
+
+remove_extra() { rm -f "$2"; }
+
 # check_reach says what would keep `git review` from running the new program.
 check_reach() {
 	case :$PATH: in
@@ -54,6 +74,13 @@ check_reach() {
 	if expansion=$(git config --get alias.review); then
 		warn "your git alias review ($expansion) clashes with this program, which wins once it is on PATH; rename the alias"
 	fi
+	# Most builds of man look in share/man beside each directory on PATH, unless MANPATH says otherwise.
+	if command -v man >/dev/null && ! PATH=$bin:$PATH man -w git-review >/dev/null 2>&1; then
+		warn "man does not find the page that git review --help shows; add this to your shell's profile: export MANPATH=$(quote "$share/man"):\"\$MANPATH\""
+	fi
+	if [ "$(basename -- "${SHELL:-sh}")" = zsh ] && [ "$share" != /usr/local/share ]; then
+		echo "For completion in zsh, put this before compinit in ~/.zshrc: fpath+=($(quote "$share/zsh/site-functions"))"
+	fi
 }
 
 case $#:${1-} in
@@ -61,7 +88,7 @@ case $#:${1-} in
 	usage
 	exit 0
 	;;
-0: | 1:[!-]*) ;;
+0: | 1:[!-]* | 1:--uninstall) ;;
 *)
 	usage >&2
 	exit 2
@@ -71,12 +98,24 @@ esac
 check_tools
 [ -n "${PREFIX:-${HOME-}}" ] || fail 'HOME is not set; set PREFIX to where bin/git-review should go'
 bin=${PREFIX:-$HOME/.local}/bin
-{ mkdir -p -- "$bin" && [ -w "$bin" ]; } 2>/dev/null || fail "cannot write to $bin; set PREFIX to a directory of yours"
+[ "${1-}" != --uninstall ] || [ -d "$bin" ] || fail "there is no $bin; set PREFIX as it was for the install"
+make_dir "$bin"
 bin=$(CDPATH='' cd -- "$bin" && pwd)
+share=${bin%/bin}/share
+data=$share
+[ -n "${PREFIX-}" ] || data=${XDG_DATA_HOME:-$share} # where bash and fish look
 name=git-review$(cd / && GOOS='' go env GOEXE)
 target=$bin/$name
 if { [ -e "$target" ] || [ -L "$target" ]; } && ! ours "$target"; then
 	fail "$target is another program (OpenStack's Gerrit tool has the same name); move it away, or set PREFIX"
+fi
+
+if [ "${1-}" = --uninstall ]; then
+	[ -e "$target" ] || fail "there is no $target; set PREFIX as it was for the install"
+	each_extra remove_extra
+	rm -f "$target"
+	echo "Removed $target, its man page and its completions. Your settings, and each repository's hooks and notes, stay."
+	exit 0
 fi
 
 # The build lands beside its target, so that one rename installs it.
@@ -90,6 +129,7 @@ if [ $# -eq 1 ]; then
 	git clone --quiet -- "$1" "$source" || fail 'the clone failed; check the URL and your access to it'
 fi
 [ -d "$source/cmd/git-review" ] || fail "${1:-$source} does not hold git-review's source; run install.sh from a clone, or give it the git URL"
+each_extra check_extra
 
 (
 	CDPATH='' cd -- "$source"
@@ -106,5 +146,6 @@ fi
 installed=$("$stage/$name" --version) || fail "the new program does not run from $bin; set PREFIX to another directory"
 chmod 755 "$stage/$name"
 mv -f "$stage/$name" "$target"
-echo "Installed $installed as $target"
+each_extra copy_extra
+echo "Installed $installed as $target, with its man page and completions"
 check_reach

@@ -22,11 +22,11 @@ func rootCommand() *command {
 		summary: "put a change before several models, and keep what they saw in git notes",
 		uses: []Entry{
 			{"git review --staged [-- PATHS]", "review what is staged"},
-			{"git review diff [--untracked]", "uncommitted changes"},
-			{"git review --base REF [--dirty]", "this branch, since it left REF"},
-			{"git review --rev REV|A..B", "a commit or a range"},
-			{"git review --pr [N|URL] [--publish]", "a pull request"},
-			{"git review --patch FILE|-", "a patch"},
+			{"git review diff [--untracked]", "review uncommitted changes"},
+			{"git review --base REF [--dirty]", "review this branch, since it left REF"},
+			{"git review --rev REV|A..B", "review a commit or a range"},
+			{"git review --pr [N|URL] [--publish]", "review a pull request"},
+			{"git review --patch FILE|-", "review a patch"},
 			{"git review COMMAND -h", "show a command's help"},
 		},
 		about: `A seat is a model under a role, such as security. What the seats have seen is covered, and is not sent again. A blocker is a serious finding that is still open.

@@ -13,7 +13,7 @@ import (
 	"gitreview/internal/gittest"
 )
 
-// TestActionlint checks the workflow that we write, those in the docs, and the action.
+// TestActionlint checks the workflow that we write, those in the docs, the one that releases, and the action.
 func TestActionlint(t *testing.T) {
 	read := func(name string) string {
 		data, err := os.ReadFile("../../" + name)
@@ -33,6 +33,7 @@ func TestActionlint(t *testing.T) {
 	for i, example := range examples {
 		repo.Write(fmt.Sprintf(".github/workflows/docs%d.yml", i), example[1])
 	}
+	repo.Write(".github/workflows/release.yml", read(".github/workflows/release.yml"))
 	// actionlint reads an action's metadata where a workflow uses it, but not its steps, so those become a job too.
 	const job = "on: push\njobs:\n  job:\n    runs-on: ubuntu-latest\n    steps:\n    - uses: ./action\n"
 	_, steps, _ := strings.Cut(read("action.yml"), "  steps:\n")

@@ -1,12 +1,13 @@
 //go:build unix && external
 
-// Package install_test runs install.sh as a user would.
+// Package install_test installs the program as a user would, by install.sh and from the packages.
 package install_test
 
 import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,6 +21,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func read(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	must(t, err)
+	return string(data)
+}
+
 // isolate gives the test an empty home but keeps Go's caches, and returns the top of the clone.
 func isolate(t *testing.T) (top string) {
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV"} {
@@ -28,7 +36,10 @@ func isolate(t *testing.T) (top string) {
 		t.Setenv(name, strings.TrimSpace(string(value)))
 	}
 	gittest.Isolate(t)
-	t.Setenv("PREFIX", "")
+	for _, name := range []string{"PREFIX", "MANPATH", "ZDOTDIR"} {
+		t.Setenv(name, "")
+		must(t, os.Unsetenv(name))
+	}
 	top, err := filepath.Abs("../..")
 	must(t, err)
 	return top
@@ -65,6 +76,22 @@ func TestFromTheClone(t *testing.T) {
 	putFirst(t, filepath.Join(os.Getenv("HOME"), ".local", "bin"))
 	version := run(t, []string{"git", "--git-dir", filepath.Join(top, ".git"), "describe", "--tags", "--always"}, true)
 	run(t, []string{"git", "review", "--version"}, true, "git-review "+strings.TrimSpace(version))
+	completes(t, "fpath+=(~/.local/share/zsh/site-functions)")
+	for _, shell := range []string{"bash-completion", "zsh", "fish/vendor_conf.d"} {
+		must(t, os.RemoveAll(filepath.Join(os.Getenv("HOME"), ".local", "share", shell)))
+	}
+	printedScriptsWork(t)
+}
+
+// TestFromThisURL runs the docs' one line, which installs what is committed here.
+func TestFromThisURL(t *testing.T) {
+	top := isolate(t)
+	line := regexp.MustCompile(`(?m)^git clone .*install\.sh$`).FindString(read(t, filepath.Join(top, "docs", "install.md")))
+	t.Setenv("URL", "file://"+top)
+	run(t, []string{"sh", "-c", line}, true, "Installed git-review ")
+	must(t, os.RemoveAll(filepath.Join(os.Getenv("HOME"), "git-review-source")))
+	putFirst(t, filepath.Join(os.Getenv("HOME"), ".local", "bin"))
+	doesItsJob(t)
 }
 
 // source returns a tagged repository with a tiny program in git-review's place, and the command that installs from it.
@@ -73,6 +100,9 @@ func source(t *testing.T) (repo *gittest.Repo, install []string, bin string) {
 	repo = gittest.New(t)
 	repo.Write("go.mod", "module gitreview\n\ngo 1.26.0\n")
 	repo.Write("cmd/git-review/main.go", "package main\n\nimport \"fmt\"\n\nvar version string\n\nfunc main() { fmt.Println(\"git-review\", version) }\n")
+	for _, extra := range []string{"docs/man/git-review.1", "internal/completion/git-review.bash", "internal/completion/git-review.zsh", "internal/completion/git-review.fish"} {
+		repo.Write(extra, read(t, filepath.Join(top, extra)))
+	}
 	repo.Commit("source")
 	repo.Git("tag", "v1.2.3")
 	prefix := filepath.Join(t.TempDir(), "it's here")
@@ -101,10 +131,29 @@ func TestFromAURL(t *testing.T) {
 	}
 }
 
+func TestUninstall(t *testing.T) {
+	_, install, _ := source(t)
+	uninstall, home := []string{install[0], install[1], "--uninstall"}, os.Getenv("HOME")
+	run(t, uninstall, false, "set PREFIX as it was")
+
+	t.Setenv("PREFIX", "")
+	t.Setenv("XDG_DATA_HOME", filepath.Join(home, "data"))
+	t.Setenv("MANPATH", t.TempDir())
+	t.Setenv("SHELL", "/bin/zsh")
+	run(t, install, true, "export MANPATH=", "fpath+=(")
+	files := []string{"find", ".local", "data", "-type", "f", "-name", "*git-review*"}
+	run(t, files, true, ".local/share/man/man1/git-review.1", "data/bash-completion/completions/git-review", "data/fish/vendor_conf.d/git-review.fish")
+	run(t, uninstall, true, "Removed ")
+	if left := run(t, files, true); left != "" {
+		t.Errorf("left behind: %s", left)
+	}
+}
+
 func TestAnotherGitReview(t *testing.T) {
 	repo, install, bin := source(t)
 	program(t, bin, "git-review", "echo gerrit")
 	run(t, install, false, "is another program")
+	run(t, []string{install[0], install[1], "--uninstall"}, false, "is another program")
 	run(t, []string{filepath.Join(bin, "git-review")}, true, "gerrit")
 	must(t, os.RemoveAll(bin))
 
