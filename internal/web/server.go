@@ -78,9 +78,6 @@ func (s *Server) Origin() string { return "http://" + net.JoinHostPort(s.host, s
 // URL lets a browser in, at a path that starts with a slash.
 func (s *Server) URL(path string) string { return s.Origin() + path + "?token=" + s.token }
 
-// Token is the secret that every request needs.
-func (s *Server) Token() string { return s.token }
-
 // Exposed says whether other machines may be able to connect.
 func (s *Server) Exposed() bool { return s.exposed }
 

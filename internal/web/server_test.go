@@ -81,7 +81,7 @@ func cookieOf(t *testing.T, s *web.Server) string {
 
 func TestGuards(t *testing.T) {
 	s, other := serve(t, web.Options{MaxBody: 100}), serve(t, web.Options{})
-	cookie, origin, bearer := cookieOf(t, s), "Origin: "+s.Origin(), "Authorization: Bearer "+s.Token()
+	cookie, origin, bearer := cookieOf(t, s), "Origin: "+s.Origin(), "Authorization: Bearer "+tokenOf(s)
 	large := strings.Repeat("x", 101)
 	for _, c := range []struct {
 		name, method, path string
@@ -93,11 +93,11 @@ func TestGuards(t *testing.T) {
 		{"an asset with nothing", "GET", "/assets/base.css", nil, nil, 401},
 		{"a wrong token", "GET", "/?token=x", nil, nil, 401},
 		{"another server's cookie", "GET", "/", nil, []string{cookieOf(t, other)}, 401},
-		{"a token in a write's URL", "POST", "/?token=" + s.Token(), nil, []string{origin}, 401},
+		{"a token in a write's URL", "POST", "/?token=" + tokenOf(s), nil, []string{origin}, 401},
 		{"the cookie", "GET", "/", nil, []string{cookie}, 200},
 		{"a tunnel's port", "GET", "/", nil, []string{cookie, "Host: localhost:1"}, 200},
 		{"a foreign host", "GET", "/", nil, []string{cookie, "Host: localhost.example.com"}, 403},
-		{"a foreign host with the token", "GET", "/?token=" + s.Token(), nil, []string{"Host: example.com"}, 403},
+		{"a foreign host with the token", "GET", "/?token=" + tokenOf(s), nil, []string{"Host: example.com"}, 403},
 		{"our origin", "POST", "/", nil, []string{cookie, origin}, 200},
 		{"no origin", "POST", "/", nil, []string{cookie}, 403},
 		{"a null origin", "POST", "/", nil, []string{cookie, "Origin: null"}, 403},
@@ -142,7 +142,7 @@ func TestTokenBecomesCookie(t *testing.T) {
 func TestWatchSendsOnlyChanges(t *testing.T) {
 	s := serve(t, web.Options{})
 	req, _ := http.NewRequestWithContext(context.WithoutCancel(t.Context()), http.MethodGet, s.Origin()+"/events", nil)
-	req.Header.Set("Authorization", "Bearer "+s.Token())
+	req.Header.Set("Authorization", "Bearer "+tokenOf(s))
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		t.Fatal(err)
@@ -164,3 +164,5 @@ func TestBadPort(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func tokenOf(s *web.Server) string { return strings.TrimPrefix(s.URL(""), s.Origin()+"?token=") }

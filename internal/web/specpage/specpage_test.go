@@ -70,7 +70,7 @@ func TestOnlyTheSpecsOwnImagesAreServed(t *testing.T) {
 	check(os.WriteFile(filepath.Join(dir, "a.md"), []byte("![](./shown.png) ![](flow.svg) ![]("+strings.Join(refused, ") ![](")+")"), 0o644))
 	s, server := add(dir, "a.md"), serve(t, nil)
 	get := func(name string) (int, http.Header, string) {
-		return request(server, specpage.Path(s.ID)+"image?path="+url.QueryEscape(name), "", server.Token())
+		return request(server, specpage.Path(s.ID)+"image?path="+url.QueryEscape(name), "", tokenOf(server))
 	}
 	for _, name := range append(refused, "unused.png", "a.md", "") {
 		if status, _, _ := get(name); status != 404 {
@@ -86,7 +86,7 @@ func TestOnlyTheSpecsOwnImagesAreServed(t *testing.T) {
 	check(os.WriteFile(filepath.Join(dir, "../outside.md"), []byte("private"), 0o644))
 	check(os.Remove(s.Path))
 	check(os.Symlink("../outside.md", s.Path))
-	if _, _, body := request(server, specpage.Path(s.ID)+"document", "", server.Token()); strings.Contains(body, "private") || !strings.Contains(body, "problem") {
+	if _, _, body := request(server, specpage.Path(s.ID)+"document", "", tokenOf(server)); strings.Contains(body, "private") || !strings.Contains(body, "problem") {
 		t.Errorf("a spec that became a link: %s", body)
 	}
 }
@@ -106,14 +106,16 @@ func TestRequests(t *testing.T) {
 		{all, page + "submit", "{}", 400}, {all, page + "begin", "{", 400}, {all, page + "begin", `{"version":"old","end":3}`, 409},
 		{all, page + "save", `{"id":"gone","text":"x"}`, 409}, {all, page + "other", "{}", 404}, {all, page + "begin", "{}", 200},
 	} {
-		if status, _, body := request(c.server, c.path, c.body, c.server.Token()); status != c.want {
+		if status, _, body := request(c.server, c.path, c.body, tokenOf(c.server)); status != c.want {
 			t.Errorf("%s %s: %d %s", c.path, c.body, status, body)
 		}
 		if status, _, _ := request(c.server, c.path, c.body, "wrong"); status != 401 {
 			t.Errorf("%s without the token: %d", c.path, status)
 		}
 	}
-	if _, _, list := request(one, "/", "", one.Token()); strings.Contains(list, "other.md") || !strings.Contains(list, "uploads.md") {
+	if _, _, list := request(one, "/", "", tokenOf(one)); strings.Contains(list, "other.md") || !strings.Contains(list, "uploads.md") {
 		t.Errorf("the list of a server for one spec: %s", list)
 	}
 }
+
+func tokenOf(s *web.Server) string { return strings.TrimPrefix(s.URL(""), s.Origin()+"?token=") }
