@@ -28,7 +28,7 @@ var layers = []struct{ name, packages string }{
 	{"the decision", `gate`},
 	{"git", `internal/git`},
 	{"processes", `internal/proc`},
-	{"shared types", `internal/change internal/checks internal/config internal/fault internal/fspath internal/highlight internal/merge internal/picture internal/render`},
+	{"shared types", `internal/change internal/checks internal/config internal/fault internal/fspath internal/highlight internal/merge internal/picture internal/render internal/spool`},
 }
 
 // tools are no part of the program. They may use it, and git, as a person would.
