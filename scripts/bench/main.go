@@ -26,7 +26,8 @@ type benchmark struct {
 
 var (
 	binary  = flag.String("binary", "", "the git-review to measure (default: build this checkout's)")
-	project = flag.String("repo", "", "a real project's repository, for picks")
+	project = flag.String("repo", "", "a real project's repository, for picks and commands")
+	verbose = flag.Bool("v", false, "print each figure of commands as it is taken")
 	scratch string
 )
 
@@ -52,6 +53,7 @@ func main() {
 		{"history", longHistory},
 		{"listing", listing},
 		{"storage", storage},
+		{"commands", commandTimes},
 		{"picks", cherryPicks},
 	}
 	var names []string
@@ -100,9 +102,11 @@ func build(output, pkg string) {
 	check(cmd.Run())
 }
 
+const userSettings = ".config/git-review/config.toml"
+
 // settings names two providers: bench, the scripted model, which is the default, and instant.
 func settings(contextTokens int) {
-	repo(scratch).write(".config/git-review/config.toml", fmt.Sprintf(`models = ["bench:m"]
+	repo(scratch).write(userSettings, fmt.Sprintf(`models = ["bench:m"]
 max_tokens = 100000000
 [providers.bench]
 kind = "exec"

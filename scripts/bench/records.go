@@ -72,9 +72,9 @@ func appraised(count int) repo {
 	return r
 }
 
-// storage counts what the notes hold after 50 rounds on one branch, each reviewed by three roles and committed.
+// storage counts what the notes hold after 25 rounds on one branch, each reviewed by three roles and committed.
 func storage() {
-	const rounds = 50
+	const rounds = 25
 	header("each iteration", "objects", "bytes as written", "bytes after `git gc`")
 	for _, c := range []struct{ files, findings int }{{1, 0}, {4, 0}, {4, 2}, {25, 0}} {
 		r := newRepo(100, 200)
