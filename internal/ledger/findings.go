@@ -45,12 +45,21 @@ func staged(w *subject.Workspace) *subject.Subject {
 	return nil
 }
 
+// Counted returns the records that count under HEAD's policy. Where that is broken they all do, so that they can be read.
+func Counted(w *subject.Workspace) *notes.View {
+	if s, err := w.AtHead(); err == nil {
+		return s.Records
+	}
+	return w.Notes.View(func() (notes.Trust, error) { return nil, nil })
+}
+
 // Find returns findings by id. One that applies here is as it stands here, and may be named by a prefix.
 func Find(w *subject.Workspace, ids []string) ([]gate.Finding, error) { return find(w, ids, false) }
 
 // find is Find. With anyBase it also looks for a credential in the commits before the branch, which is slower.
 func find(w *subject.Workspace, ids []string, anyBase bool) (found []gate.Finding, err error) {
 	standing, _ := Standing(w) // a broken policy must not keep a finding from being read
+	records := Counted(w)
 	for _, id := range ids {
 		id = strings.ToLower(id)
 		matches := gate.Select(standing, func(f gate.Finding) bool { return len(id) >= 4 && strings.HasPrefix(f.ID, id) })
@@ -58,11 +67,7 @@ func find(w *subject.Workspace, ids []string, anyBase bool) (found []gate.Findin
 			found = append(found, matches[0])
 			continue
 		}
-		dossier := w.Notes.Dossier
-		if s := staged(w); s != nil {
-			dossier = s.Records.Dossier
-		}
-		d, err := dossier(id)
+		d, err := records.Dossier(id)
 		if err != nil {
 			return nil, err
 		}

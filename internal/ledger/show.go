@@ -6,6 +6,7 @@ import (
 
 	"gitreview/gate"
 	"gitreview/internal/fault"
+	"gitreview/internal/git"
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
@@ -33,6 +34,8 @@ type Record struct {
 	Files    []gate.Path    `json:"files"`
 	Findings []gate.Finding `json:"findings"`
 	Rating   *gate.Rating   `json:"rating"` // of the findings as they stand now
+	// Unsigned lists, where the policy requires signatures, the files that signed records do not cover. With any, no stamp is shown.
+	Unsigned []gate.Path `json:"unsigned,omitempty"`
 }
 
 // Show returns a finding, or the record of a diff id or a commit. With no name it is the staged change's record,
@@ -108,6 +111,11 @@ func record(w *subject.Workspace, id string) (*Shown, error) {
 	for _, f := range Files(w, id) {
 		r.Files = append(r.Files, f.Path)
 	}
+	if r.Unsigned, err = unsigned(w, r); err != nil {
+		return nil, err
+	} else if len(r.Unsigned) > 0 {
+		r.Stamps = []notes.Stamp{}
+	}
 	var ids []string
 	for _, raise := range diff.Raises {
 		ids = append(ids, raise.Finding)
@@ -119,6 +127,26 @@ func record(w *subject.Workspace, id string) (*Shown, error) {
 		r.Rating = new(gate.Rate(r.Findings))
 	}
 	return &Shown{V: 1, Record: r}, err
+}
+
+// unsigned asks the gate, since even a signed stamp may rest on credits from before the policy.
+func unsigned(w *subject.Workspace, r *Record) (paths []gate.Path, err error) {
+	if trust, err := Counted(w).Trust(); trust == nil || len(r.Iterations) == 0 {
+		return nil, err
+	}
+	it := r.Iterations[0]
+	if !w.Repo.Has(it.Tree) || !w.Repo.Has(it.Base) { // never committed, and so of no weight in any check
+		return r.Files, nil
+	}
+	s, err := w.OfCommit(git.Commit{Tree: it.Tree, Parents: []string{it.Base}}, Files(w, r.ID), nil)
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.Judge.Decide(s.Question)
+	for _, f := range v.In(gate.Missing) {
+		paths = append(paths, f.Path)
+	}
+	return paths, err
 }
 
 // findAll is Find for ids that records name. A clone may lack some of them, and those are left out.

@@ -40,9 +40,9 @@ func mentioned(iterations ...notes.Iteration) (ids []string) {
 }
 
 // recall returns findings from their records alone, the most pressing first. A clone may lack some, and those are left out.
-func recall(w *subject.Workspace, ids []string, history []notes.Iteration) (findings []Finding, err error) {
+func recall(w *subject.Workspace, records *notes.View, ids []string, history []notes.Iteration) (findings []Finding, err error) {
 	for _, id := range ids {
-		d, err := w.Notes.Dossier(id)
+		d, err := records.Dossier(id)
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +169,7 @@ func recent(w *subject.Workspace) (all []Finding, cut bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	seen := map[string]bool{}
+	seen, records := map[string]bool{}, ledger.Counted(w)
 	for _, t := range tasks {
 		history, older, err := w.Notes.Earlier(t.Name, 0, 8*notePages)
 		if err != nil {
@@ -177,7 +177,7 @@ func recent(w *subject.Workspace) (all []Finding, cut bool, err error) {
 		}
 		reviews := slices.Concat(history.Iterations, t.Attempts)
 		ids := slices.DeleteFunc(mentioned(reviews...), func(id string) bool { return seen[id] })
-		findings, err := recall(w, ids[:min(len(ids), searchedFindings-len(all))], reviews)
+		findings, err := recall(w, records, ids[:min(len(ids), searchedFindings-len(all))], reviews)
 		for _, f := range findings {
 			all, seen[f.ID] = append(all, f), true
 		}

@@ -9,6 +9,7 @@ import (
 	"gitreview/gate"
 	"gitreview/internal/calllog"
 	"gitreview/internal/git"
+	"gitreview/internal/ledger"
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
@@ -49,7 +50,7 @@ func ReadIteration(w *subject.Workspace, task, diff string, from int) (*Iteratio
 	if err != nil {
 		return nil, err
 	}
-	if it.Findings, err = recall(w, mentioned(it.Iteration), history.Iterations); err != nil {
+	if it.Findings, err = recall(w, ledger.Counted(w), mentioned(it.Iteration), history.Iterations); err != nil {
 		return nil, err
 	}
 	if latest, ok := history.Last(); ok && slices.ContainsFunc(it.Findings, func(f Finding) bool { return f.Severe && f.State != gate.Open }) {

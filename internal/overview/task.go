@@ -66,7 +66,7 @@ func ReadTask(w *subject.Workspace, name string, page int) (*Task, error) {
 	t.Grid = t.grid(w)
 	ids := mentioned(t.Reviews()...)
 	t.Unlisted = max(0, len(ids)-mostFindings)
-	t.Findings, err = recall(w, ids[:len(ids)-t.Unlisted], t.Reviews())
+	t.Findings, err = recall(w, ledger.Counted(w), ids[:len(ids)-t.Unlisted], t.Reviews())
 	t.Findings = withBlockers(t.Findings, t.Ship)
 	if d := t.Ship.Decision; d != nil {
 		for _, f := range d.Blockers {

@@ -83,6 +83,7 @@ type Entry struct {
 	Roles      []string    `json:"roles"`
 	Models     []string    `json:"models"`
 	Uncovered  []Uncovered `json:"uncovered"`
+	Waived     []gate.Path `json:"waived"`   // let through unreviewed, in this commit or with the branch
 	Blockers   []string    `json:"blockers"` // open at this commit, in the files that it changed
 	Bypassed   bool        `json:"bypassed"`
 	Checkpoint string      `json:"checkpoint,omitempty"` // its task
@@ -92,6 +93,7 @@ type Entry struct {
 const (
 	Covered    = "covered"
 	WithBranch = "covered with the branch" // its files were reviewed as part of the whole
+	WithWaiver = "waived"                  // what was not reviewed has a waiver
 	NotCovered = "uncovered"
 )
 
@@ -107,6 +109,7 @@ func ReadLog(w *subject.Workspace, revs string) (*Log, error) {
 	var all gate.Verdict
 	log := &Log{V: 1, Range: cmp.Or(revs, "HEAD"), Commits: []Entry{}}
 	if whole != nil {
+		whole.Question.Waive = true
 		if all, err = whole.Judge.Decide(whole.Question); err != nil {
 			return nil, err
 		}
@@ -158,19 +161,24 @@ func logEntry(w *subject.Workspace, c Commit, whole *subject.Subject, all gate.V
 	if err != nil {
 		return e, err
 	}
+	s.Question.Waive = true
 	v, err := s.Judge.Decide(s.Question)
 	if err != nil {
 		return e, err
 	}
 	e = Entry{Commit: c.ID, Subject: c.Subject(), Diff: c.Diff, State: Covered, Uncovered: uncovered(v), Blockers: []string{}}
-	cover := v.Cover()
-	if len(e.Uncovered) > 0 {
-		lacking := func(u Uncovered) bool {
-			return slices.ContainsFunc(all.Files, func(f gate.FileVerdict) bool { return f.Path == u.Path && f.State == gate.Missing })
+	cover, waived := v.Cover(), paths(v.In(gate.Waived))
+	if lacking := paths(v.In(gate.Missing)); len(lacking) > 0 {
+		among := func(state string) []gate.Path {
+			return slices.DeleteFunc(paths(all.In(state)), func(p gate.Path) bool { return !slices.Contains(lacking, p) })
 		}
-		if e.State = NotCovered; whole != nil && !slices.ContainsFunc(e.Uncovered, lacking) {
+		if e.State = NotCovered; whole != nil && len(among(gate.Missing)) == 0 {
 			e.State, e.Uncovered, cover = WithBranch, []Uncovered{}, all.Cover()
+			waived = append(waived, among(gate.Waived)...)
 		}
+	}
+	if e.Waived = waived; len(waived) > 0 && e.State != NotCovered {
+		e.State = WithWaiver
 	}
 	e.Roles, e.Models = cover.Roles(), append([]string{}, cover.By...)
 	for _, f := range v.Blockers() {
@@ -180,4 +188,12 @@ func logEntry(w *subject.Workspace, c Commit, whole *subject.Subject, all gate.V
 	diff, err := w.Notes.Diff(c.Diff)
 	e.Bypassed = len(diff.Bypasses) > 0
 	return e, err
+}
+
+func paths(files []gate.FileVerdict) []gate.Path {
+	list := []gate.Path{}
+	for _, f := range files {
+		list = append(list, f.Path)
+	}
+	return list
 }

@@ -53,6 +53,7 @@ func record(p *render.Page, r *ledger.Record) {
 	for _, stamp := range r.Stamps {
 		detail(p, "Stamp: ", seenBy(stamp.Roles, stamp.Models))
 	}
+	names(p, "Not covered, as only signed records count here: ", r.Unsigned)
 	for _, b := range r.Bypasses {
 		detail(p, "Bypass: ", b.By+", "+when(b.Time))
 	}

@@ -128,6 +128,8 @@ func Log(p *render.Page, log *ship.Log) {
 				paths = append(paths, f.Path)
 			}
 			mark, about[0] = p.In(render.Warn, "?"), "uncovered: "+render.Some(paths, 3)
+		} else if c.State == ship.WithWaiver {
+			mark, about[0] = p.In(render.Warn, "!"), "waived, and not reviewed: "+render.Some(c.Waived, 3)
 		} else if seen != "" {
 			about[0] += ": " + seen
 		}
