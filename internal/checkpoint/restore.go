@@ -29,6 +29,7 @@ type Restored struct {
 	Recover      string      `json:"recover,omitempty"`       // the command that brings it back
 	RecoverIndex string      `json:"recover_index,omitempty"` // and the staged versions, where those were different
 	Reverts      []gate.Path `json:"reverts"`                 // restored files that later commits, other than the task's checkpoints, have changed
+	Expired      []Expired   `json:"expired,omitempty"`       // earlier saves that were let go
 	DryRun       bool        `json:"dry_run,omitempty"`
 }
 
@@ -64,6 +65,7 @@ func Restore(w *subject.Workspace, n int, paths []string, dryRun bool) (*Restore
 	if err := r.apply(); err != nil {
 		return nil, fault.Undecided.Errorf("%w; what was there before is safe: %s", err, r.Recover)
 	}
+	r.Expired = expire(w.Repo, time.Now())
 	return r.Restored, nil
 }
 
@@ -224,7 +226,7 @@ func (r *restore) save() error {
 	if err != nil {
 		return err
 	}
-	r.Saved = "refs/git-review/saved/" + time.Now().UTC().Format("20060102-150405-") + saved[:6]
+	r.Saved = savedRefs + time.Now().UTC().Format(savedTime) + saved[:6]
 	if r.Recover = "git restore --source=" + r.Saved + " -- " + strings.Join(names, " "); len(names) == 0 {
 		r.Recover = "git show " + r.Saved
 	}

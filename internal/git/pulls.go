@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -46,4 +47,14 @@ func (m *Remote) fetchedPulls() (names []string, err error) {
 		names = append(names, "refs/"+strings.TrimPrefix(ref.Name, m.PullRef("")))
 	}
 	return names, err
+}
+
+// TrimPulls deletes the fetched heads of pull requests, but for one ref and so many of those committed last.
+func (m *Remote) TrimPulls(spare string, keep int) error {
+	out, err := m.repo.run(call{}, "for-each-ref", "--sort=-committerdate", "--format=delete %(refname) %(objectname)", m.PullRef(""))
+	orders := slices.DeleteFunc(slices.Collect(strings.Lines(string(out))), func(line string) bool { return strings.HasPrefix(line, "delete "+spare+" ") })
+	if err == nil && len(orders) > keep {
+		_, err = m.repo.run(call{stdin: strings.NewReader(strings.Join(orders[keep:], ""))}, "update-ref", "--stdin")
+	}
+	return err
 }

@@ -10,6 +10,9 @@ import (
 	"gitreview/internal/share"
 )
 
+// pullsKept is how many other pull requests of a remote keep their heads here. The forge has them all.
+const pullsKept = 100
+
 // fetch brings both ends, and the history between them. It returns the base's name.
 func (s *session) fetch(ctx context.Context) (base string, err error) {
 	repo, name := s.w.Repo, s.remote.name
@@ -39,6 +42,7 @@ func (s *session) fetch(ctx context.Context) (base string, err error) {
 	if fetched, err := repo.Resolve(head); err != nil || fetched != s.pull.Head {
 		return "", fmt.Errorf("%s is at %s, but %s gave another commit, as it may just after a push; run this again", s, render.Short(s.pull.Head), name)
 	}
+	_ = from.TrimPulls(head, pullsKept) // or else next time
 	// A tag or a local branch could have taken the short name.
 	full, err := repo.Resolve(base)
 	short := strings.TrimPrefix(base, "refs/remotes/")

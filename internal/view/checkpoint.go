@@ -61,10 +61,13 @@ func Restored(p *render.Page, r *checkpoint.Restored) {
 	}
 	if more(p, len(r.Others)); r.Saved != "" {
 		p.Gap()
-		p.Line("What was overwritten is saved as %s, byte for byte. To get it back:", r.Saved)
+		p.Line("What was overwritten is saved as %s, byte for byte, for at least %d days. To get it back:", r.Saved, checkpoint.SavedDays)
 		p.Line("  %s", r.Recover)
 		if r.RecoverIndex != "" {
 			p.Line("  %s", r.RecoverIndex)
 		}
+	}
+	for _, old := range r.Expired {
+		p.Line("Deleted %s, which was over %d days old. To keep it, before git gc runs: git branch saved-%.6s %[3]s", old.Ref, checkpoint.SavedDays, old.Commit)
 	}
 }
