@@ -21,7 +21,7 @@ func (w *world) pages() {
 	iteration := "task=work&diff=" + w.diff
 	w.browse("dashboard", func(get func(label, path string) outcome) {
 		for _, path := range []string{
-			"/", "/?status=blocked", "/task?name=work", "/iteration?" + iteration, "/transcript?" + iteration, "/findings", "/finding?id=" + w.finding,
+			"/", "/?status=blocked", "/task?name=work", "/iteration?" + iteration, "/transcript?call=1&" + iteration, "/findings", "/finding?id=" + w.finding,
 			"/usage", "/panels", "/panel?id=" + w.session, "/search?q=advice", "/running",
 		} {
 			get(strings.NewReplacer(w.diff, "DIFF", w.finding, "FINDING", w.session, "SESSION").Replace(path), path)
@@ -56,7 +56,7 @@ func (w *world) browse(server string, visit func(get func(label, path string) ou
 	})
 }
 
-// tools times each MCP tool over one connection.
+// tools times each MCP tool over one connection. The time of job includes most of the question that it waits for.
 func (w *world) tools() {
 	server := exec.Command("git-review", "mcp")
 	server.Dir, server.Stderr = string(w.repo), os.Stderr
@@ -78,7 +78,7 @@ func (w *world) tools() {
 			return request("tools/call", string(must(json.Marshal(object{"name": tool, "arguments": arguments}))))
 		})
 		data := gjson.Get(o.out, "result.structuredContent")
-		if !strings.Contains(" done passed not_passed ", " "+data.Get("outcome").Str+" ") {
+		if data.Get("error").Exists() || !data.Exists() {
 			check(fmt.Errorf("%s: %.500s", tool, o.out))
 		}
 		return data
@@ -94,5 +94,6 @@ func (w *world) tools() {
 	w.review("reopen", w.finding)
 	call("ask", object{"question": "How?"})
 	call("quorum", object{"question": "How?"})
-	call("job", object{"job": w.job})
+	begun := request("tools/call", `{"name":"ask","arguments":{"question":"When?","wait_seconds":0}}`)
+	call("job", object{"job": gjson.Get(begun.out, "result.structuredContent.job").Str})
 }
