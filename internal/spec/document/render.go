@@ -36,7 +36,12 @@ func build(source string) *Document {
 		}
 	}
 	b.frontMatter(source)
-	b.children(parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser())).Parse(b.source))
+	root := parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser())).Parse(b.source)
+	if len(source) < longSource {
+		b.children(root)
+	} else {
+		b.parts(root)
+	}
 	b.doc.HTML, b.doc.Text = b.html.String(), b.text.String()
 	return b.doc
 }

@@ -176,6 +176,28 @@ func TestADraftSurvivesReloadsAndEdits(t *testing.T) {
 	r.expect(r.submit(), "remark 0-0 its parts are deleted: Too soon", "question 11-11 retried up to three times: Half a thought, finished")
 }
 
+func TestACommentBegunWithTheServerDownSurvivesAReload(t *testing.T) {
+	r := review(t, "a.md", map[string]string{"a.md": "One here.\n\nTwo there.\n"})
+	for quote, text := range map[string]string{"Two there": "Moved", "One here": "Gone"} {
+		browsertest.Eval[bool](r.Browser, `window.fetch = () => Promise.reject(new TypeError("down")), true`)
+		r.drag(quote)
+		r.Press("c")
+		r.WaitText("#toast", "cannot be reached")
+		r.write(text)
+	}
+	r.Go("about:blank")
+	r.edit("One here.", "Something else entirely.")
+	r.load()
+	r.Wait(`localStorage.length == 0`)
+	for range 2 {
+		r.Click("form:not([hidden]) textarea")
+		r.save()
+	}
+	r.waitHighlight("remark", "Two there")
+	r.WaitText(".body", "“One here”\n\nGone")
+	r.WaitText("#submit", "2")
+}
+
 func TestTwoTabsLoseNoText(t *testing.T) {
 	const editor = `document.querySelector("form:not([hidden]) textarea")?.value`
 	a := review(t, "uploads.md", nil)
@@ -215,6 +237,23 @@ func TestTheEditorGetsTheVeryNextKey(t *testing.T) {
 	browsertest.Eval[bool](r.Browser, `release(), true`)
 	r.save()
 	r.expect(r.submit(), "remark 1-1 One here.: quick job")
+}
+
+func TestALongSpecComesInParts(t *testing.T) {
+	var text strings.Builder
+	for n := range 1500 {
+		fmt.Fprintf(&text, "## Section %d\n\nRule %[1]d holds. %s\n\n", n, strings.Repeat("More words. ", 8))
+	}
+	r := review(t, "a.md", map[string]string{"a.md": text.String()})
+	r.Wait(`document.querySelectorAll(".part").length > 10`)
+	r.comment("Rule 1000 holds", "c", "Far down")
+	r.WaitText("#outline [aria-current]", "Section 99")
+	r.edit("Rule 3 holds", "Rule 3 fails", "Rule 1002 holds", "Rule 1002 fails")
+	r.Wait(`document.querySelectorAll("p.fresh").length == 2 && document.querySelectorAll(".fresh").length == 2`)
+	r.WaitText("#outline [aria-current]", "Section 99")
+	r.Click(`#outline [href="#md-section-500"]`)
+	r.WaitText("#outline [aria-current]", "Section 500")
+	r.expect(r.submit(), "remark 4003-4003 Rule 1000 holds: Far down")
 }
 
 func TestKeyboardAndTouch(t *testing.T) {

@@ -23,6 +23,8 @@ export const clone = (id) => /** @type {HTMLElement} */ (/** @type {HTMLTemplate
 export const server = {
   /** @type {(state: State) => Promise<void>} is told of the state after each change */
   changed: async () => {},
+  /** Whether the last request got any answer. */
+  reached: true,
 };
 
 /** @type {Promise<unknown>} */
@@ -38,6 +40,7 @@ export function send(action, details = {}) {
   const result = last.then(async () => {
     let problem = "the server cannot be reached; nothing that you wrote is lost";
     const response = await fetch(action, { method: "POST", body: JSON.stringify(typeof details === "function" ? details() : details) }).catch(() => undefined);
+    server.reached = Boolean(response);
     if (response?.ok) {
       const answer = await response.json();
       await server.changed(answer.state);

@@ -2,8 +2,8 @@
 // The review page: it keeps the text, the highlights and the cards in step with the server.
 import { live, toast } from "../../assets/base.js";
 import { $, confirmed, send, server } from "./page.js";
-import { article, leaveOff, rangeOf, refreshImages, replace, reveal, selected, step } from "./text.js";
-import { Thread } from "./thread.js";
+import { article, away, find, leaveOff, rangeOf, refreshImages, replace, reveal, selected, step } from "./text.js";
+import { newCard, orphans, Thread } from "./thread.js";
 
 /** @typedef {import("./page.js").State} State */
 
@@ -15,6 +15,9 @@ let open = [];
 let active;
 /** @type {Set<Thread>} those begun here that the server has yet to answer for */
 const awaited = new Set();
+/** @type {Set<Thread>} those of them that did not reach it */
+const stranded = new Set();
+let loaded = false;
 /** @type {Thread | undefined} the last that was begun here */
 let begun;
 let revision = 0;
@@ -45,6 +48,9 @@ async function show(state) {
     thread.update(card);
   }
   const present = new Set(state.cards.map((card) => card.id));
+  if (!loaded) for (const card of orphans(new Set(threads.keys()))) stranded.add(new Thread(card, backToText));
+  loaded = true;
+  for (const thread of stranded) resume(thread, present.has(thread.card.id));
   for (const thread of threads.values()) {
     if (!present.has(thread.card.id) && !awaited.has(thread)) drop(thread);
   }
@@ -135,17 +141,41 @@ async function begin(span, kind) {
   getSelection()?.removeAllRanges();
   if (begun?.card.status === "draft" && !begun.dirty) send("discard", { id: begun.card.id, seen: [begun.card.writing?.text ?? ""] });
   const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-  const quote = span && rangeOf(span).toString(), writing = { reply: false, kind, text: "" };
-  const thread = (begun = new Thread({ id, kind, status: "draft", body: "", quote, outdated: false, replies: [], start: 0, end: 0, ...span, writing }, backToText));
-  const answer = send("begin", { id, ...(span && { ...span, version: article.dataset.version }) });
-  threads.set(id, thread);
-  awaited.add(thread);
+  const thread = (begun = new Thread(newCard(id, kind, { quote: span && rangeOf(span).toString(), ...span }), backToText));
+  announce(thread);
   thread.change({});
   arrange();
   visit(thread);
-  const accepted = await answer;
+}
+
+/**
+ * Tells the server of a new comment. If it cannot be reached, the comment stays, and is resumed when it is back.
+ * @param {Thread} thread
+ */
+async function announce(thread) {
+  const { id, start, end } = thread.card;
+  threads.set(id, thread);
+  awaited.add(thread);
+  const accepted = await send("begin", { id, ...(placed(thread) && { start, end, version: article.dataset.version }) });
+  if (!accepted && !server.reached) return void stranded.add(thread);
   awaited.delete(thread);
   if (!accepted) drop(thread), arrange();
+}
+
+/**
+ * Hands the server a stranded comment. The spec may have changed meanwhile: if its text is gone, it quotes that.
+ * @param {Thread} thread
+ * @param {boolean} arrived whether only the answer was lost
+ */
+function resume(thread, arrived) {
+  stranded.delete(thread);
+  awaited.delete(thread);
+  if (arrived) return thread.change({});
+  const { quote, start } = thread.card, span = quote ? find(quote, start) : undefined;
+  if (quote && !span) thread.input.value = `“${quote}”\n\n${thread.input.value}`;
+  thread.card = { ...thread.card, quote: span && quote, start: 0, end: 0, ...span };
+  announce(thread);
+  thread.change({ reply: false, text: thread.input.value });
 }
 
 /** @param {string} kind */
@@ -198,7 +228,10 @@ for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => 
 
 article.addEventListener("click", ({ clientX: x, clientY: y }) => {
   if (selected()) return;
-  const under = open.filter((t) => placed(t) && [...rangeOf(t.card).getClientRects()].some((r) => r.left <= x && x <= r.right && r.top <= y && y <= r.bottom));
+  /** @param {Range} range */
+  const hit = (range) =>
+    away(range.startContainer) <= 0 && away(range.endContainer) >= 0 && [...range.getClientRects()].some((r) => r.left <= x && x <= r.right && r.top <= y && y <= r.bottom);
+  const under = open.filter((t) => placed(t) && hit(rangeOf(t.card)));
   if (under.length) visit(under[(under.findIndex((t) => t === active) + 1) % under.length]); // each click goes to the next of those that overlap
   else activate(undefined);
 });

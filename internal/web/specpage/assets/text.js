@@ -9,11 +9,19 @@ export const article = $("#document");
 /** @type {{node: Text, start: number}[]} */
 let pieces = [];
 let text = "";
-/** @type {string[]} the markup of each of the article's children, as it arrived */
-let blocks = [];
+/** @type {Element[]} */
+let headings = [];
+/** @type {WeakMap<Node, string>} */
+const arrived = new WeakMap();
 
-/** @param {Node} node */
-const markup = (node) => (node instanceof Element ? node.outerHTML : (node.textContent ?? ""));
+/**
+ * @param {Node} node
+ * @returns {string} as it was when first asked for, so before this page changed it
+ */
+function markup(node) {
+  if (!arrived.has(node)) arrived.set(node, node instanceof Element ? node.outerHTML : (node.textContent ?? ""));
+  return arrived.get(node) ?? "";
+}
 
 function index() {
   pieces = [];
@@ -23,36 +31,88 @@ function index() {
     pieces.push({ node, start: text.length });
     text += node.data;
   }
-  const links = [...article.querySelectorAll("h1, h2, h3")].map((heading) =>
+  headings = [...article.querySelectorAll("h1, h2, h3")];
+  const links = headings.map((heading) =>
     Object.assign(document.createElement("a"), { href: `#${heading.id}`, textContent: heading.textContent || "Untitled", className: heading.localName }),
   );
   $("#outline").replaceChildren(...links);
   markSection();
 }
 
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {(item: T) => boolean} holds of some first items, and of no others
+ * @returns {number} the index of the last of those, or 0
+ */
+function lastWhere(list, holds) {
+  let low = 0;
+  for (let high = list.length; high - low > 1; ) {
+    const middle = (low + high) >> 1;
+    if (holds(list[middle])) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @param {Node} node */
+const partOf = (node) => node.parentElement?.closest(".part");
+
+/**
+ * Measuring a node would lay out its part, so this is asked first.
+ * @param {Node} node
+ * @returns {number} -1 if its part is above the window, 1 if it is below, and otherwise 0
+ */
+export function away(node) {
+  const box = partOf(node)?.getBoundingClientRect();
+  return !box ? 0 : box.bottom < 0 ? -1 : box.top > innerHeight ? 1 : 0;
+}
+
 function markSection() {
-  const current = [...article.querySelectorAll("h1, h2, h3")].findLastIndex((heading) => heading.getBoundingClientRect().top < 140);
-  [...$("#outline").children].forEach((link, i) => (link.ariaCurrent = i === Math.max(current, 0) ? "location" : null));
+  const outline = $("#outline"), current = lastWhere(headings, (heading) => (away(heading) || heading.getBoundingClientRect().top - 140) < 0);
+  if (outline.children[current]?.ariaCurrent) return;
+  outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  outline.children[current]?.setAttribute("aria-current", "location");
+}
+
+/** @param {Node} node */
+const isPart = (node) => node instanceof Element && node.matches(".part");
+
+/** @param {ChildNode[]} nodes blocks, or parts */
+const blocksIn = (nodes) => nodes.flatMap((node) => (isPart(node) ? [...node.childNodes] : [node]));
+
+/**
+ * Gives a node the children of another. Those that did not change at its two ends stay, and so does a part, with its height.
+ * @param {Node} parent
+ * @param {Node} model
+ */
+function patch(parent, model) {
+  const before = [...parent.childNodes], after = [...model.childNodes], shorter = Math.min(before.length, after.length);
+  let head = 0, tail = 0;
+  while (head < shorter && markup(before[head]) === markup(after[head])) head++;
+  while (head + tail < shorter && markup(before[before.length - 1 - tail]) === markup(after[after.length - 1 - tail])) tail++;
+  const gone = before.slice(head, before.length - tail), come = after.slice(head, after.length - tail);
+  if (gone.length === come.length && [...gone, ...come].every(isPart)) {
+    return gone.forEach((part, i) => {
+      const next = markup(come[i]);
+      if (markup(part) !== next) patch(part, come[i]);
+      arrived.set(part, next);
+    });
+  }
+  const known = new Set(blocksIn(gone).map(markup));
+  come.forEach(markup);
+  for (const block of blocksIn(come)) if (!known.has(markup(block)) && block instanceof Element) block.classList.add("fresh");
+  for (const node of gone) node.remove();
+  for (const node of come) parent.insertBefore(node, before[before.length - tail] ?? null);
 }
 
 /**
- * Shows another version. Blocks that did not change at its two ends stay, and with them the scroll position and a selection.
+ * Shows another version. What did not change stays, and with it the scroll position and a selection.
  * @param {string} html that the server rendered
  * @param {string} version
  */
 export function replace(html, version) {
-  const parsed = Object.assign(document.createElement("template"), { innerHTML: html });
-  const before = [...article.childNodes], after = [...parsed.content.childNodes];
-  const next = after.map(markup), shorter = Math.min(blocks.length, next.length), known = new Set(blocks);
-  let head = 0, tail = 0;
-  while (head < shorter && blocks[head] === next[head]) head++;
-  while (head + tail < shorter && blocks.at(-1 - tail) === next.at(-1 - tail)) tail++;
-  for (const node of before.slice(head, before.length - tail)) node.remove();
-  for (const node of after.slice(head, after.length - tail)) {
-    if (node instanceof Element && !known.has(markup(node))) node.classList.add("fresh");
-    article.insertBefore(node, before[before.length - tail] ?? null);
-  }
-  blocks = next;
+  patch(article, Object.assign(document.createElement("template"), { innerHTML: html }).content);
   article.dataset.version = version;
   index();
 }
@@ -73,13 +133,8 @@ export function refreshImages(stamp) {
  * @returns {[Node, number]} the point just before that character
  */
 function pointAt(offset) {
-  let low = 0;
-  for (let high = pieces.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if (pieces[middle].start <= offset) low = middle;
-    else high = middle;
-  }
-  return [pieces[low].node, offset - pieces[low].start];
+  const { node, start } = pieces[lastWhere(pieces, (piece) => piece.start <= offset)];
+  return [node, offset - start];
 }
 
 /** @param {Span} span that is not empty */
@@ -91,6 +146,16 @@ export function rangeOf({ start, end }) {
 }
 
 /**
+ * @param {string} quote
+ * @param {number} near an offset
+ * @returns {Span | undefined} the nearest place that has the quote
+ */
+export function find(quote, near) {
+  const [start] = [text.lastIndexOf(quote, near), text.indexOf(quote, near)].filter((at) => at >= 0).sort((a, b) => Math.abs(a - near) - Math.abs(b - near));
+  if (start !== undefined) return { start, end: start + quote.length };
+}
+
+/**
  * @param {Node} node
  * @param {number} offset
  */
@@ -99,8 +164,10 @@ function offsetOf(node, offset) {
   range.selectNodeContents(article);
   const side = range.comparePoint(node, offset);
   if (side !== 0) return side < 0 ? 0 : text.length;
-  range.setEnd(node, offset);
-  return range.toString().length;
+  range.setStart(node, offset);
+  const piece = pieces[lastWhere(pieces, (p) => range.comparePoint(p.node, 0) < 0)];
+  if (!piece || range.comparePoint(piece.node, 0) >= 0) return 0;
+  return piece.start + (piece.node === node ? offset : piece.node.length);
 }
 
 /** @returns {Span | undefined} what is selected of the spec, less the white space at its ends */
@@ -117,7 +184,9 @@ export function selected() {
  * @param {Span} span
  */
 export function reveal(span) {
-  const range = rangeOf(span), rail = $("#rail"), box = range.getBoundingClientRect();
+  const range = rangeOf(span);
+  partOf(range.startContainer)?.classList.add("visited"); // until it is laid out, its height is a guess
+  const rail = $("#rail"), box = range.getBoundingClientRect();
   const floor = getComputedStyle(rail).position === "fixed" ? rail.getBoundingClientRect().top : innerHeight;
   if (box.top < 70 || box.bottom > floor - 60) scrollBy(0, box.top - Math.max(70, floor / 3));
   const scroller = range.startContainer.parentElement?.closest("pre, .table"), frame = scroller?.getBoundingClientRect();
@@ -155,7 +224,7 @@ export function leaveOff(span) {
  */
 export function step(unit, forward, extend) {
   const now = selected();
-  const top = () => pieces.find(({ node, start }) => node.data.trim() && rangeOf({ start, end: start + node.length }).getBoundingClientRect().top > 56)?.start ?? 0;
+  const top = () => pieces.find(({ node, start }) => node.data.trim() && away(node) >= 0 && rangeOf({ start, end: start + node.length }).getBoundingClientRect().top > 56)?.start ?? 0;
   const from = now ?? (cursor && cursor.end <= text.length ? cursor : { start: top(), end: top() });
   const parts = unitsAt(unit, from.start).filter((s) => s.start >= from.start && s.end <= from.end);
   let found = now && forward && !extend && parts.length > 1 ? parts[0] : undefined; // a smaller unit narrows the selection first
@@ -172,6 +241,6 @@ export function step(unit, forward, extend) {
   reveal(found);
 }
 
-blocks = [...article.childNodes].map(markup);
+article.childNodes.forEach(markup);
 index();
 addEventListener("scroll", markSection, { passive: true });

@@ -28,6 +28,35 @@ function locally(use) {
 /** @param {Card} card */
 const stored = ({ writing, body }) => [writing?.text ?? "", body];
 
+const keyPrefix = `draft:${location.pathname}`;
+
+/**
+ * @param {string} id
+ * @param {string} kind
+ * @param {Partial<Card>} place
+ * @returns {Card} a comment that the server does not have yet
+ */
+export const newCard = (id, kind, place) => ({ id, kind, status: "draft", body: "", outdated: false, replies: [], start: 0, end: 0, ...place, writing: { reply: false, kind, text: "" } });
+
+/**
+ * @param {Set<string>} known the ids of the server's comments
+ * @returns {Card[]} one for each text that this browser holds for any other comment
+ */
+export function orphans(known) {
+  /** @type {Card[]} */
+  const cards = [];
+  locally((storage) => {
+    for (const [key, value] of Object.entries(storage)) {
+      const id = key.slice(keyPrefix.length);
+      if (!key.startsWith(keyPrefix) || known.has(id)) continue;
+      const { kind, text, place } = JSON.parse(value);
+      if (text?.trim()) cards.push(newCard(id, kind, place));
+      else storage.removeItem(key);
+    }
+  });
+  return cards;
+}
+
 export class Thread {
   element = clone("#thread");
   form = $("form", this.element);
@@ -49,10 +78,10 @@ export class Thread {
   constructor(card, done) {
     this.card = card;
     this.done = done;
-    this.key = `draft:${location.pathname}${card.id}`;
+    this.key = keyPrefix + card.id;
     this.element.dataset.id = card.id;
     const unsent = locally((s) => s.getItem(this.key));
-    const { seen = stored(card), ...writing } = JSON.parse(unsent ?? "{}");
+    const { seen = stored(card), place: _, ...writing } = JSON.parse(unsent ?? "{}");
     this.#seen = seen;
     this.writing = unsent ? writing : card.writing;
     this.input.value = this.writing?.text ?? "";
@@ -108,7 +137,8 @@ export class Thread {
   }
 
   #hold() {
-    locally((s) => s.setItem(this.key, JSON.stringify({ ...this.writing, seen: this.#seen })));
+    const { quote, start } = this.card;
+    locally((s) => s.setItem(this.key, JSON.stringify({ ...this.writing, seen: this.#seen, place: { quote, start } })));
   }
 
   /** Takes up what another tab has stored, unless this one is being typed in. */
