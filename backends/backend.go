@@ -54,7 +54,7 @@ type Access int
 const (
 	Read Access = iota
 	Edit        // also change the files there
-	Run         // also run this machine's programs, under the CLI's own sandbox
+	Run         // also run this machine's programs, under the CLI's own sandbox, with loopback as their only network
 )
 
 // FindingRef names a finding that a request asks about.

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"gitreview/backends"
 )
@@ -38,7 +39,15 @@ func claudeAccess(c *call, settings object) {
 	}
 	if c.Access == backends.Run {
 		tools += ",Bash"
-		settings["sandbox"] = object{"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true, "allowUnsandboxedCommands": false}
+		hidden := []object{} // claude needs its key, and what it runs must not have it
+		for _, name := range slices.Concat(allKeys(), c.cli.provider.KeyEnv) {
+			hidden = append(hidden, object{"name": name, "mode": "deny"})
+		}
+		settings["sandbox"] = object{
+			"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true, "allowUnsandboxedCommands": false,
+			"network": object{"allowLocalBinding": true}, "credentials": object{"envVars": hidden},
+		}
+		c.privateTemp("CLAUDE_CODE_TMPDIR")
 	}
 	c.args("--permission-mode", mode, "--tools", tools)
 }
@@ -50,12 +59,26 @@ func codexFiles(c *call, install string) object {
 		files[c.Dir] = "write"
 	}
 	if c.Access == backends.Run {
-		temp := filepath.Join(c.scratch, "tmp")
-		c.check(os.Mkdir(temp, 0o700))
-		c.setenv("TMPDIR=" + temp)
-		files[":root"], files[temp] = "read", "write"
+		files[":root"], files[c.privateTemp("TMPDIR")] = "read", "write"
 	}
 	return files
+}
+
+// privateTemp points a variable at a directory that goes when the call ends.
+func (c *call) privateTemp(variable string) string {
+	temp := filepath.Join(c.scratch, "tmp")
+	c.check(os.Mkdir(temp, 0o700))
+	c.setenv(variable + "=" + temp)
+	return temp
+}
+
+// codexLoopback lets commands serve and call on loopback. Only codex's proxy, with no domain allowed, keeps that from
+// being the whole network, so a version without it gets none.
+func codexLoopback(c *call, settings object, features []string) {
+	if c.Access == backends.Run && settings["default_permissions"] != nil && slices.Contains(features, "network_proxy") {
+		settings["features.network_proxy"] = true
+		settings["permissions.seat.network"] = object{"enabled": true, "allow_local_binding": true}
+	}
 }
 
 // codexMode is the sandbox to use where codexFiles cannot be.

@@ -121,6 +121,9 @@ func (c *call) child() child {
 		dir = c.Dir
 	}
 	env := proc.Set(c.cli.env(dir, c.login.keys), c.vars...)
+	if c.Access == backends.Run {
+		env = proc.Unset(env, proc.BotTokens(env)...)
+	}
 	return child{
 		argv: c.argv, dir: dir, env: env, stdin: c.stdin, trace: c.Trace, maxLine: maxEvent, spool: c.spool,
 		secrets: secretsIn(env, slices.Concat(c.login.keys, c.cli.provider.KeyEnv)),

@@ -123,6 +123,15 @@ func newScratch() (string, error) {
 	return dir, nil
 }
 
+// scratchFor returns a call's scratch directory. One that commands may fill is worth a process to sweep it if we die.
+func scratchFor(access backends.Access) (dir string, remove func(), err error) {
+	if access == backends.Run {
+		return proc.TempDir("seat")
+	}
+	dir, err = newScratch()
+	return dir, func() { _ = os.RemoveAll(dir) }, err
+}
+
 func realPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 
@@ -94,11 +93,11 @@ func (c *cli) Ask(ctx context.Context, req backends.Request) (backends.Answer, e
 	if err != nil {
 		return backends.Answer{}, unusable(backends.Unavailable, c.Probe(ctx))
 	}
-	scratch, err := newScratch()
+	scratch, remove, err := scratchFor(req.Access)
 	if err != nil {
 		return backends.Answer{}, err
 	}
-	defer os.RemoveAll(scratch)
+	defer remove()
 	run := newCall(ctx, c, req, argv, scratch)
 	defer run.tidy()
 	if run.err != nil {

@@ -40,6 +40,7 @@ func codexPrepare(ctx context.Context, c *call) {
 	codexSandbox(c, settings)
 	// An unknown feature is fatal, so only those that this version lists are switched off.
 	known := strings.Fields(string(c.cli.aside(ctx, nil, "features", "list").stdout))
+	codexLoopback(c, settings, known)
 	for feature := range strings.FieldsSeq(codexExtras) {
 		if slices.Contains(known, feature) {
 			settings["features."+feature] = false

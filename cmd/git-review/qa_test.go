@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -16,6 +17,7 @@ func nothingLeft(ts *testscript.TestScript, _ bool, args []string) {
 		deadline = deadline.Add(30 * time.Second)
 	}
 	for {
+		_ = os.Remove(filepath.Join(ts.Getenv("TMPDIR"), "claude-"+strconv.Itoa(os.Getuid()))) // claude's own, if it is empty
 		left, _ := filepath.Glob(filepath.Join(ts.Getenv("TMPDIR"), "*"))
 		processes, _ := filepath.Glob("/proc/[0-9]*")
 		for _, dir := range processes {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -43,7 +44,7 @@ func openOutput(name string) (*output, error) {
 func isPass(text string) bool {
 	status := gjson.Get(text, `runs.#(tool.driver.name=="git-review").properties.status`).Str
 	if gjson.Get(text, "v").Int() == 1 {
-		status = gjson.Get(text, "status").Str
+		status = strings.ToLower(gjson.Get(text, "status").Str)
 		if gjson.Get(text, "passed").Bool() {
 			status = review.Pass
 		}

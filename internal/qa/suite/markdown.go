@@ -30,6 +30,9 @@ func scan(name string, data []byte) (lines []line, err error) {
 			return nil, errorAt(name, i+1, "this is not UTF-8 text; save the file as UTF-8")
 		}
 		l := line{n: i + 1, raw: raw}
+		if closer == "" && strings.ContainsRune(raw, '\x1b') { // it could hide a directive
+			return nil, errorAt(name, l.n, "this has a terminal's colour codes; remove them, or put the line in fenced code")
+		}
 		switch text := trim(raw); {
 		case closer == "-->":
 			if _, after, ok := strings.Cut(text, closer); ok {
@@ -47,7 +50,13 @@ func scan(name string, data []byte) (lines []line, err error) {
 				closer, opened = "-->", l.n
 			}
 		default:
-			l.text = text
+			if l.text = text; strings.HasSuffix(text, "-->") {
+				before, _, _ := strings.Cut(text, " <!--")
+				l.text = trim(before)
+			}
+		}
+		if i > 0 && lines[i-1].level == 0 && isCase(lines[i-1].text) && l.text != "" && strings.Trim(l.text, "-=") == "" {
+			lines[i-1].level, l.raw = 2, "" // an underlined heading
 		}
 		if title := strings.TrimLeft(l.text, "#"); title != l.text && (title == "" || trim(title) != title || isCase(title)) {
 			l.level, l.text = len(l.text)-len(title), trim(title)

@@ -50,7 +50,7 @@ func isCase(heading string) bool {
 // mistypedCase says whether a line was meant to begin a case, and does not.
 func mistypedCase(l line) bool {
 	if l.level == 0 {
-		return false
+		return isCase(l.text)
 	}
 	label, value, colon := labelled(l.text)
 	word := strings.ToLower(label)
@@ -60,11 +60,14 @@ func mistypedCase(l line) bool {
 
 // stray refuses what has a meaning only inside a case.
 func stray(name string, l line, kind string) error {
-	if mistypedCase(l) || l.level == 0 && isCase(l.text) {
+	if mistypedCase(l) {
 		return errorAt(name, l.n, `this does not begin a case; write "## Case: TITLE", or reword it`)
 	}
-	if step, ok, _ := parseStep(l, kind); ok {
+	switch step, ok, err := parseStep(l, kind); {
+	case ok:
 		return errorAt(name, l.n, `%s is outside any case; put it under a "## Case: TITLE" heading`, step.Verb)
+	case err != nil:
+		return errorAt(name, l.n, "%w", err)
 	}
 	return nil
 }
@@ -79,7 +82,7 @@ func parseCase(name string, heading line, body []line, kind string) (Case, error
 		return c, errorAt(name, c.Line, `this case has no title; write "## Case: TITLE"`)
 	}
 	for _, l := range body {
-		if l.level == 0 && isCase(l.text) {
+		if mistypedCase(l) {
 			return c, stray(name, l, kind)
 		}
 		step, ok, err := parseStep(l, kind)

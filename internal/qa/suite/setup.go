@@ -23,11 +23,11 @@ type Setup struct {
 
 // Program is how a server or bot is started, and how long it is given.
 type Program struct {
-	Command      Command          `toml:"command"`
-	Env          map[string]Value `toml:"env"`
-	ReadyTimeout Wait             `toml:"ready_timeout"`
-	StepTimeout  Wait             `toml:"step_timeout"`
-	Quiet        Wait             `toml:"quiet"` // how long nothing must happen before an absence is believed
+	Command      Command   `toml:"command"`
+	Env          Variables `toml:"env"`
+	ReadyTimeout Wait      `toml:"ready_timeout"`
+	StepTimeout  Wait      `toml:"step_timeout"`
+	Quiet        Wait      `toml:"quiet"` // how long nothing must happen before an absence is believed
 }
 
 // WebSetup is [sut.web].
@@ -73,17 +73,25 @@ func (c *Command) UnmarshalTOML(value any) error {
 // Given says whether there is a command.
 func (c Command) Given() bool { return c.Line != "" || len(c.Argv) > 0 }
 
-// Value is a variable's: a string, number or boolean.
-type Value string
+// Variables are added to a program's environment.
+type Variables map[string]string
 
-// UnmarshalTOML takes any of them as text.
-func (v *Value) UnmarshalTOML(value any) error {
-	switch value.(type) {
-	case string, int64, float64, bool:
-		*v = Value(fmt.Sprint(value))
-		return nil
+// UnmarshalTOML takes a table of strings, numbers and booleans.
+func (v *Variables) UnmarshalTOML(value any) error {
+	table, ok := value.(map[string]any)
+	if !ok {
+		return errors.New(`env is a table, such as { NAME = "value" }`)
 	}
-	return errors.New("a variable is a string, a number or a boolean")
+	*v = Variables{}
+	for name, value := range table {
+		switch value.(type) {
+		case string, int64, float64, bool:
+			(*v)[name] = fmt.Sprint(value)
+		default:
+			return fmt.Errorf("a variable is a string, a number or a boolean, and %s is not", name)
+		}
+	}
+	return nil
 }
 
 // Wait is a length of time above zero.

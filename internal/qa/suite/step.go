@@ -76,7 +76,7 @@ func key(label string) string {
 			return -1
 		}
 		return r
-	}, strings.ToLower(label))
+	}, Fold(label))
 }
 
 func named(label string, verbs []string) string {
@@ -106,6 +106,9 @@ func mistyped(text, kind string) error {
 		return fmt.Errorf(`%s has no colon; write "%[1]s: VALUE", or begin the line with > if it is prose`, verb)
 	}
 	label, value, colon := labelled(text)
+	if !colon && strings.Contains(first, "-") && slices.ContainsFunc(verbs, func(verb string) bool { return slip(key(first), key(verb)) }) {
+		label = first
+	}
 	words := strings.Fields(strings.NewReplacer("-", " ", "_", " ").Replace(strings.ToLower(label)))
 	if len(words) == 0 || slices.Contains(strings.Fields(ordinary), key(label)) {
 		return nil
@@ -116,13 +119,14 @@ func mistyped(text, kind string) error {
 	}
 	nearest, _ := fault.Nearest(label, verbs)
 	switch {
-	case slices.ContainsFunc(verbs, func(verb string) bool { return slip(key(label), key(verb)) }):
-	case key(label) == "expected" && kind == Bot:
-	case words[0] == "expect" || words[0] == "assert":
-		nearest, _ = fault.Nearest(Expect+strings.TrimPrefix(key(label), words[0]), verbs)
+	case key(label) == "expected" && kind == Web: // in a bot suite it is too like Expect
+		return nil
+	case words[0] == "expect" || words[0] == "assert" || key(label) == "expected":
+		nearest, _ = fault.Nearest(strings.Join(append([]string{Expect}, words[1:]...), "-"), verbs)
 		if len(words) == 1 && kind == Web {
 			nearest = ExpectText
 		}
+	case slices.ContainsFunc(verbs, func(verb string) bool { return slip(key(label), key(verb)) }):
 	case colon && (named(label, slices.Concat(directives(Web), directives(Bot))) != "" || borrowed(words[0], compound, value)):
 		return fmt.Errorf("%s is not a directive of a %s suite; use one of: %s", label, kind, strings.Join(verbs, ", "))
 	default:

@@ -5,6 +5,9 @@ package suite
 import (
 	"fmt"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The kinds of system under test.
@@ -74,11 +77,21 @@ func (s Step) String() string {
 	return s.Verb + ": " + s.Arg
 }
 
-// In says whether a text holds what the step names, whatever the letter case and spacing.
+// In says whether a text holds what the step names, whatever the letter case, spacing and shape of quotes.
 func (s Step) In(text string) bool { return strings.Contains(Fold(text), Fold(s.Arg)) }
 
 // Fold returns the form in which texts are compared.
-func Fold(text string) string { return strings.ToLower(squeeze(text)) }
+func Fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '‘', '’':
+			return '\''
+		case '“', '”':
+			return '"'
+		}
+		return unicode.ToLower(r)
+	}, squeeze(norm.NFKC.String(text)))
+}
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
 

@@ -58,7 +58,7 @@ func (s Stage) Start(ctx context.Context, noun string, program suite.Program, gi
 	expand := strings.NewReplacer(pairs...).Replace
 	env := proc.Set(s.Env, given...)
 	for _, name := range slices.Sorted(maps.Keys(program.Env)) {
-		env = proc.Set(env, name+"="+expand(string(program.Env[name])))
+		env = proc.Set(env, name+"="+expand(program.Env[name]))
 	}
 	var argv []string
 	for _, word := range program.Command.Argv {

@@ -44,7 +44,8 @@ func excerpt(text, match string) string {
 	const around = 4
 	folded := suite.Fold(text)
 	at := max(strings.Index(folded, suite.Fold(match)), 0)
-	words, first := strings.Fields(text), strings.Count(folded[:at], " ")
+	words := strings.Fields(text)
+	first := min(strings.Count(folded[:at], " "), len(words))
 	return strings.Join(words[max(0, first-around):min(len(words), first+len(strings.Fields(match))+around)], " ")
 }
 
