@@ -128,8 +128,8 @@ func allShown(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 }
 
-// TestSettingsInDocs has the program load each TOML block: as a repository's policy if it holds nothing else, and
-// otherwise as the user's settings.
+// TestSettingsInDocs has the program load each TOML block: as a visual check if it says so, as a repository's
+// policy if it holds nothing else, and otherwise as the user's settings.
 func TestSettingsInDocs(t *testing.T) {
 	blocks, _ := doctest.Read(t, "../..")
 	var script txtar.Archive
@@ -145,7 +145,9 @@ func TestSettingsInDocs(t *testing.T) {
 		name := fmt.Sprintf("%s-%d.toml", block.Page, block.Line)
 		script.Files = append(script.Files, txtar.File{Name: name, Data: []byte(block.Text)})
 		delete(keys, "gate")
-		if delete(keys, "review"); len(keys) == 0 {
+		if delete(keys, "review"); strings.HasPrefix(block.Text, "# .review/visual/") {
+			script.Comment = fmt.Appendf(script.Comment, "# %v\nmkdir .review/visual\ncp $WORK/%s .review/visual\ngit review visual trust %[2]s\n", block, name)
+		} else if len(keys) == 0 {
 			script.Comment = fmt.Appendf(script.Comment, "# %v\ncp $WORK/%s .review/config.toml\nsh 'git add .; git commit -qm policy --allow-empty'\ngit review config\n", block, name)
 		} else {
 			script.Comment = fmt.Appendf(script.Comment, "# %v\ncp $WORK/%s $CONFIG\ngit review config\n", block, name)

@@ -133,7 +133,7 @@ func TestMCPDescribesItsTools(t *testing.T) {
 			t.Errorf("%s: %q, %s", tool.Name, tool.Description, schema)
 		}
 	}
-	if got := strings.Join(names, " "); got != "ask begin_review check checkpoint dismiss findings job quorum report_finding review status submit_review" {
+	if got := strings.Join(names, " "); got != "ask begin_review check checkpoint dismiss findings job quorum report_finding review status submit_review visual" {
 		t.Error(got)
 	}
 	for _, wrong := range []string{`{"scope":"all"}`, `{"staged":true}`, `{"paths":"f"}`} {

@@ -26,6 +26,7 @@ type Options struct {
 	Preset string
 	Pool   int
 	Task   string // for the call log
+	Vision bool   // only models that take images may sit
 
 	// Events may be nil. It is called from several goroutines.
 	Events func(Event)

@@ -42,6 +42,7 @@ type account struct {
 	dir     string           // empty for the usual one
 	backend backends.Backend // nil if it could not be made
 	status  backends.Status
+	blind   bool // the user says that it takes no images
 }
 
 func (b *Board) readProviders() error {
@@ -191,7 +192,7 @@ func (p *provider) open() {
 		for _, dir := range p.accountDirs() {
 			spec := p.Provider
 			spec.Account = dir
-			a := &account{dir: dir}
+			a := &account{dir: dir, blind: p.table.Vision != nil && !*p.table.Vision}
 			backend, err := registry.New(spec)
 			if err = cmp.Or(p.keyErr, err); err == nil {
 				a.backend = backend
@@ -225,7 +226,9 @@ func (a *account) route(ctx context.Context) backends.Route {
 	if a.backend == nil {
 		return backends.Route{}
 	}
-	return a.backend.Route(ctx)
+	route := a.backend.Route(ctx)
+	route.Vision = route.Vision && !a.blind
+	return route
 }
 
 // each calls f for all the items side by side.

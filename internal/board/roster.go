@@ -155,6 +155,8 @@ func (b *Board) admit(ctx context.Context, candidates []*Model) *roster {
 	for _, m := range candidates {
 		if status := m.provider.probe(ctx).status; !status.Ready {
 			r.skipped = append(r.skipped, Skipped{m.Name, b.mask(status.Detail), status.Remedy})
+		} else if b.opts.Vision && !m.Route.Vision {
+			r.skipped = append(r.skipped, Skipped{m.Name, "it cannot see images", "list a model that can under visual_models"})
 		} else if a, cooling := b.cooldowns.account(m); a == nil {
 			r.skipped = append(r.skipped, Skipped{m.Name, cooling.String(), tryAnyway})
 			if m.Route.Billing == backends.Subscription {

@@ -48,7 +48,7 @@ func MakeOf(ctx context.Context, w *subject.Workspace, message string, req revie
 		return nil, err
 	}
 	req.Scope.Kind, req.Scope.Proposed = subject.Staged, p.Tree
-	req.IfNeeded = !req.Fresh && req.Prompt == "" && req.Preset == "" && req.Pool == 0 && len(req.Models)+len(req.Roles) == 0
+	req.IfNeeded = !req.Fresh && req.Prompt == "" && req.Preset == "" && req.Pool == 0 && len(req.Models)+len(req.Roles)+len(req.Images) == 0
 	s, err := review.Select(ctx, w, req)
 	if err != nil {
 		return nil, err

@@ -88,12 +88,12 @@ func (c *call) readsFrom(name string) string {
 		info, err := os.Stat(input)
 		return err == nil && os.SameFile(info, target)
 	}
-	for _, flag := range []string{"file", "patch", "lens", "visual", "config", "suites"} {
+	for _, flag := range []string{"file", "patch", "lens", "visual", "before", "config", "suites"} {
 		if isTarget(c.flags.String(flag)) || slices.ContainsFunc(c.flags.StringSlice(flag), isTarget) {
 			return "--" + flag
 		}
 	}
-	if strings.Contains(c.flags.Command.ArgsUsage, "FILE") && slices.ContainsFunc(c.flags.Args().Slice(), isTarget) {
+	if usage := c.flags.Command.ArgsUsage; (strings.Contains(usage, "FILE") || usage == "IMAGE") && slices.ContainsFunc(c.flags.Args().Slice(), isTarget) {
 		return spelled(c.line.names)
 	}
 	return ""

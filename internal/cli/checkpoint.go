@@ -17,7 +17,7 @@ func checkpointCommand() *command {
 	return &command{
 		name: "checkpoint", args: "[-m MSG] [-- PATHS]", summary: "review what is staged and commit it as a step of a fix loop",
 		about: "Open blockers do not stop a checkpoint; a credential does. With paths, it takes only what is staged of those.",
-		flags: append([]cli.Flag{messageFlag()}, reviewFlags()...), paths: true, run: inWorkspace(runCheckpoint), basis: checkpointBasis,
+		flags: append([]cli.Flag{messageFlag(), visualFlag()}, reviewFlags()...), paths: true, run: inWorkspace(runCheckpoint), basis: checkpointBasis,
 		sub: []*command{
 			{name: "list", summary: "list the task's checkpoints", run: inWorkspace(func(c *call, w *workspace) error {
 				return show(c, view.Checkpoints)(checkpoint.List(w))

@@ -14,6 +14,7 @@ import (
 	"gitreview/internal/panel"
 	"gitreview/internal/review"
 	"gitreview/internal/subject"
+	"gitreview/internal/visual/pixels"
 	"gitreview/lenses"
 )
 
@@ -38,6 +39,8 @@ func flagValues(flag cli.Flag) *values {
 		return oneOf(config.Presets...)
 	case "validate":
 		return oneOf(review.Validations...)
+	case "expect":
+		return oneOf(pixels.Expectations()...)
 	case "storage":
 		return oneOf(storages()...)
 	case "fixer":

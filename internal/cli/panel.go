@@ -68,7 +68,7 @@ func panelCommand(convene func(context.Context, panel.Request) (*panel.Result, e
 		&cli.StringFlag{Name: "base", Usage: "show the models the commits since the branch left `REF`"},
 		&cli.StringFlag{Name: "rev", Usage: "show the models a commit, `REV`, or a range, A..B"},
 		&cli.StringFlag{Name: "patch", Usage: "show the models a patch, `FILE` or - for stdin"},
-		&cli.StringSliceFlag{Name: "visual", Usage: "attach `IMAGE`, a PNG, JPEG or WebP; repeat it for more"},
+		visualFlag(),
 		&cli.StringFlag{Name: "prompt", Usage: "add `TEXT` to the instructions"},
 		switchFlag("fresh", "start again, even if the same request was left unfinished"),
 		dryRunFlag(),

@@ -84,6 +84,7 @@ func priorities() []string { return []string{"P0", "P1", "P2", "P3"} }
 func resultFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "lens", Usage: "try out the lens in `FILE`; nothing is recorded"},
+		visualFlag(),
 		formatFlag(),
 		switchFlag("answers", "also show each seat's own answer"),
 		&cli.StringFlag{Name: "fail-on", Usage: "exit 1 for an open finding of `PRIORITY`, P0 to P3, or worse", DefaultText: "P1"},
@@ -95,7 +96,7 @@ func (c *call) request() review.Request {
 	return review.Request{
 		Scope:  subject.Scope{Paths: c.paths},
 		Models: c.list("model"), Roles: c.list("role"), Effort: c.list("effort"), Preset: c.flags.String("preset"), Pool: c.flags.Int("pool"),
-		Prompt: c.flags.String("prompt"), Intent: c.flags.String("intent"), Lens: c.flags.String("lens"),
+		Prompt: c.flags.String("prompt"), Intent: c.flags.String("intent"), Lens: c.flags.String("lens"), Images: c.flags.StringSlice("visual"),
 		Validate: c.flags.String("validate"), ChunkTokens: c.flags.Int("chunk-tokens"),
 		Fresh: c.flags.Bool("fresh"), DryRun: c.flags.Bool("dry-run"), Offline: c.flags.Bool("offline"), PreCommit: c.flags.Bool("pre-commit"),
 		Events: c.events(), Output: c.Stderr, Confirm: c.confirm,

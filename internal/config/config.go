@@ -16,6 +16,7 @@ import (
 // User is $XDG_CONFIG_HOME/git-review/config.toml over the defaults.
 type User struct {
 	Models            []string            `toml:"models"`
+	VisualModels      []string            `toml:"visual_models"`
 	Preset            string              `toml:"preset"`
 	Effort            string              `toml:"effort"`
 	Language          string              `toml:"language"`
@@ -55,6 +56,7 @@ type Provider struct {
 	MaxParallel   int      `toml:"max_parallel"`
 	Accounts      []string `toml:"accounts"`
 	Local         *bool    `toml:"local"`
+	Vision        *bool    `toml:"vision"`
 }
 
 // Forge declares a self-hosted GitHub or GitLab, under the host's name in remote URLs.

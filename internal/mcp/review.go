@@ -50,6 +50,7 @@ type reviewInput struct {
 	Roles  []string `json:"roles,omitempty" jsonschema:"Exactly these roles, such as correctness, security, tests. Leave it out to seat those that the policy needs."`
 	Intent string   `json:"intent,omitempty" jsonschema:"What the change is meant to do, for the intent role."`
 	Prompt string   `json:"prompt,omitempty" jsonschema:"Added instructions. They are recorded, and make the models look again."`
+	Images []string `json:"images,omitempty" jsonschema:"Paths of screenshots of the change running. They make the models look again."`
 	Fresh  bool     `json:"fresh,omitempty" jsonschema:"Ask again, whatever was seen before."`
 	DryRun bool     `json:"dry_run,omitempty" jsonschema:"Only say what would be sent to whom."`
 	Board
@@ -62,10 +63,13 @@ func reviewChange(c *call, in reviewInput) *Result {
 		return failure(err)
 	}
 	return c.in(in.Place, func(w *subject.Workspace) *Result {
+		for i, name := range in.Images {
+			in.Images[i] = in.file(name)
+		}
 		var hooks strings.Builder
 		report, err := review.Run(c.ctx, w, review.Request{
 			Scope: scope, Models: in.Models, Roles: in.Roles, Intent: in.Intent, Prompt: in.Prompt, Fresh: in.Fresh, DryRun: in.DryRun,
-			Events: c.event, Output: &hooks,
+			Images: in.Images, Events: c.event, Output: &hooks,
 		})
 		return reviewed(report, err).withHooks(hooks.String())
 	})

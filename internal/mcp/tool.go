@@ -31,6 +31,7 @@ func tools() []tool {
 		define("dismiss", records, dismiss),
 		define("ask", spends, ask),
 		define("quorum", spends, quorum),
+		define("visual", spends, judgeImage),
 		define("job", records, followJob),
 		define("begin_review", records, beginReview),
 		define("report_finding", records, reportFinding),

@@ -2,9 +2,8 @@ package panel
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"gitreview/gate"
@@ -201,19 +200,17 @@ func (r *run) credentials(s *subject.Subject) ([]gate.Finding, error) {
 }
 
 func (r *run) takeImages() error {
-	for _, name := range r.req.Images {
-		p, err := picture.Check(name)
-		if err != nil {
-			return err
-		}
-		data, err := os.ReadFile(p.Path)
-		if err != nil {
-			return fault.Usage.Errorf("%w; give an image that can be read", err)
-		}
-		sum := sha256.Sum256(data)
-		r.images = append(r.images, p.Path)
-		r.Ground.Copies = append(r.Ground.Copies, "image-"+hex.EncodeToString(sum[:8])+"."+p.Format)
+	var set picture.Set
+	r.cleanups = append(r.cleanups, set.Close)
+	if err := set.Add(r.req.Images...); err != nil {
+		return err
 	}
-	r.Ground.Images = r.images
+	for _, file := range set.Files {
+		r.images, r.Ground.Copies = append(r.images, file), append(r.Ground.Copies, filepath.Base(file))
+	}
+	for _, name := range r.req.Images {
+		path, _ := filepath.Abs(name) // it has just been read by that path
+		r.Ground.Images = append(r.Ground.Images, path)
+	}
 	return nil
 }

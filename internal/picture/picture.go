@@ -1,4 +1,4 @@
-// Package picture owns what counts as an image that may be sent or compared: its format and size, read from its header.
+// Package picture owns images that are sent or compared: their formats and limits, their pixels, and the copies that a model gets.
 package picture
 
 import (

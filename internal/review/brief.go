@@ -36,7 +36,7 @@ const (
 func (r *run) newBrief(j *job) (b *brief, err error) {
 	b = &brief{shown: map[gate.Path]bool{}, tree: r.Tree, rules: map[gate.Path][]lenses.Material{}, frame: lenses.Review{
 		Role: j.Role, Text: r.lenses.Text(j.Role), Language: r.User.Language,
-		Instructions: checks.Mask("", r.req.Prompt), Images: len(r.req.Images) > 0,
+		Instructions: checks.Mask("", r.req.Prompt),
 	}}
 	var skipped []string
 	for _, f := range r.files() {

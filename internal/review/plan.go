@@ -77,6 +77,9 @@ func (r *run) plan(ctx context.Context) error {
 	if err := r.checkKey(); err != nil {
 		return err
 	}
+	if err := r.checkVision(seats); err != nil {
+		return err
+	}
 	if err := r.enoughModels(seats, wishes); err != nil {
 		return err
 	}

@@ -65,6 +65,7 @@ type run struct {
 	lenses lenses.Set
 	roles  []string
 	report *Report
+	images gallery
 
 	branch      gate.Branch
 	sighting    gate.Sighting
@@ -111,6 +112,7 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 	r := newRun(s, req)
 	r.spool.Room = 4 << 20
 	defer r.spool.Close()
+	defer r.images.Close()
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -143,6 +145,7 @@ func Of(ctx context.Context, s *subject.Subject, req Request) (*Report, error) {
 			return nil, err
 		}
 	}
+	r.confirmSeen()
 	return r.conclude()
 }
 
@@ -157,6 +160,9 @@ func (r *run) prepare() (err error) {
 	req := r.req
 	if req.Validate != "" && !slices.Contains(Validations, req.Validate) {
 		return fault.Unknown("--validate value", req.Validate, Validations)
+	}
+	if req.Offline && len(req.Images) > 0 {
+		return fault.Usage.Errorf("with --offline no seat would see the image; judge it with git review visual --offline IMAGE")
 	}
 	if req.ChunkTokens != 0 && req.ChunkTokens < config.MinChunkTokens {
 		return fault.Usage.Errorf("--chunk-tokens is %d; make it %d or more", req.ChunkTokens, config.MinChunkTokens)
@@ -183,7 +189,7 @@ func (r *run) prepare() (err error) {
 			return err
 		}
 	}
-	return cmp.Or(r.lenses.Check(r.roles...), r.checkSize())
+	return cmp.Or(r.lenses.Check(r.roles...), r.checkSize(), r.images.Add(req.Images...))
 }
 
 func distinct(names []string) (list []string) {

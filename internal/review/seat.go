@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -127,16 +128,20 @@ func (s *sitting) progress(it *item) (c gate.Cover, gaps [][2]int) {
 
 func (r *run) seenBy(seat gate.Seat) gate.Cover {
 	c := gate.Cover{Seats: []gate.Seat{seat}, Width: 1}
-	if r.req.Prompt != "" {
-		c.Prompts = []string{r.recordedPrompt()}
+	if prompt := r.recordedPrompt(); prompt != "" {
+		c.Prompts = []string{prompt}
 	}
 	return c
 }
 
-func (r *run) recordedPrompt() string { return gate.Excerpt(r.clean(checks.Mask("", r.req.Prompt))) }
+// recordedPrompt is what the user added. An image is part of it, since it can steer a seat as text can.
+func (r *run) recordedPrompt() string {
+	return strings.TrimSpace(gate.Excerpt(r.clean(checks.Mask("", r.req.Prompt))) + " " + r.images.label())
+}
 
-func (j *job) prompt(p part) (lenses.Prompt, []gate.Finding, error) {
+func (j *job) prompt(p part, images bool) (lenses.Prompt, []gate.Finding, error) {
 	review, open := j.brief.review(p.items())
+	review.Images = images
 	for _, piece := range p {
 		text, err := piece.Text()
 		if err != nil {
@@ -152,15 +157,14 @@ func request(purpose, dir string, p lenses.Prompt, files []string, findings []ga
 }
 
 func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
-	prompt, open, err := s.prompt(p)
+	images := s.run.images.shownTo(chair.Model)
+	prompt, open, err := s.prompt(p, len(images) > 0)
 	if err != nil {
 		return err
 	}
 	a := answer{items: p.items(), asked: open}
 	req := request("review", s.run.dir, prompt, p.files(), open)
-	if chair.Model.Route.Vision {
-		req.Images = s.run.req.Images
-	}
+	req.Images = images
 	var salvaged []lenses.Claimed // neither a repair nor a reserve can take back what a bad answer found
 	reply, err := chair.Ask(ctx, req, func(text string) (err error) {
 		if a.Answer, err = lenses.ParseAnswer(text, req.Files); err != nil {
@@ -176,6 +180,7 @@ func (s *sitting) call(ctx context.Context, chair *board.Chair, p part) error {
 		return err
 	}
 	a.Findings = including(a.Findings, salvaged)
+	s.run.images.answered(s.Seat, chair.Model)
 	// The lock is held until the answer is queued, so that no credit lands before the findings of its other pieces.
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -110,7 +110,7 @@ func (r *run) handOut(j *job) (h *Handout, err error) {
 	h = &Handout{Role: j.Role, Open: []string{}, Counts: r.Judge.Policy.AllowSelfReview, sitting: r.newSitting(j, nil)}
 	parts := h.sitting.remaining(j.Model, r.req.ChunkTokens*board.BytesPerToken)
 	h.part, h.PartsLeft, h.Files = parts[0], len(parts)-1, parts[0].files()
-	prompt, open, err := j.prompt(h.part)
+	prompt, open, err := j.prompt(h.part, false)
 	h.Instructions, h.Prompt, h.asked = prompt.System, prompt.Text, open
 	for _, f := range open {
 		h.Open = append(h.Open, f.ID)

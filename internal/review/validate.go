@@ -162,7 +162,9 @@ func (o *opinion) work(ctx context.Context, chair *board.Chair) error {
 			files = append(files, lenses.Name(f.File))
 		}
 		var results []lenses.Result
-		_, err := chair.Ask(ctx, request("validate", o.run.dir, prompt, distinct(files), findings), func(text string) (err error) {
+		req := request("validate", o.run.dir, prompt, distinct(files), findings)
+		req.Images = o.run.images.shownTo(chair.Model) // a finding may rest on them
+		_, err := chair.Ask(ctx, req, func(text string) (err error) {
 			results, err = lenses.ParseResults(text)
 			return err
 		})

@@ -19,8 +19,8 @@ var layers = []struct{ name, packages string }{
 	{"publishing, which posts a rendered review", `internal/pull`},
 	{"views", `internal/format internal/progress internal/view`},
 	{"use cases", `internal/checkpoint internal/commitgate internal/doctor internal/eval/... internal/ledger internal/loop internal/overview
-		internal/panel internal/pushgate internal/review internal/share internal/ship internal/skill internal/spec/... internal/stat internal/workflow`},
-	{"what use cases stand on", `internal/board internal/calllog internal/forge internal/jobs internal/live internal/service internal/snapshot internal/subject`},
+		internal/panel internal/pushgate internal/review internal/share internal/ship internal/skill internal/spec/... internal/stat internal/visual/... internal/workflow`},
+	{"what use cases stand on", `internal/board internal/calllog internal/forge internal/jobs internal/live internal/picture internal/service internal/snapshot internal/subject`},
 	{"hooks", `hooks`},
 	{"storage", `notes internal/sign`},
 	{"models", `backends/... internal/auth`},
@@ -28,7 +28,7 @@ var layers = []struct{ name, packages string }{
 	{"the decision", `gate`},
 	{"git", `internal/git`},
 	{"processes", `internal/proc`},
-	{"shared types", `internal/change internal/checks internal/config internal/fault internal/fspath internal/highlight internal/merge internal/picture internal/render internal/spool`},
+	{"shared types", `internal/change internal/checks internal/config internal/fault internal/fspath internal/highlight internal/merge internal/render internal/spool`},
 }
 
 // tools are no part of the program. They may use it, and git, as a person would.
