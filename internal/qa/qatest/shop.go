@@ -54,7 +54,9 @@ func Shop() {
 			cups++
 		case "late":
 			w.Header().Set("X-Late", "1")
-			time.Sleep(800 * time.Millisecond)
+			time.Sleep(700 * time.Millisecond)
+			_ = http.NewResponseController(w).Flush()
+			time.Sleep(700 * time.Millisecond)
 		}
 		_, _ = fmt.Fprintf(w, "Total: %d coins", 3*cups)
 	})

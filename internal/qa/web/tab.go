@@ -48,8 +48,9 @@ type view struct {
 }
 
 type request struct {
-	url   string
-	began time.Time
+	url      string
+	began    time.Time
+	answered bool // only its body is still to come, and may never: the page need not read it
 }
 
 // openTab opens a page that shares no cookie, storage or cache with any other. Call closeTab even after an error.
@@ -78,14 +79,19 @@ func (t *tab) hear(event any) {
 		switch e.Type {
 		case network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeScript:
 			if t.traffic = time.Now(); e.LoaderID != "" { // a worker's ends where we do not hear it
-				t.requests[e.RequestID] = request{e.Request.URL, t.traffic}
+				t.requests[e.RequestID] = request{url: e.Request.URL, began: t.traffic}
 			}
 		}
 	case *network.EventResponseReceived:
-		if _, ours := t.requests[e.RequestID]; ours && e.Response.Status >= 400 {
+		r, ours := t.requests[e.RequestID]
+		if ours && e.Response.Status >= 400 {
 			t.notes = append(t.notes, fmt.Sprintf("HTTP %d from %s", e.Response.Status, e.Response.URL))
 		}
-		ended(e.RequestID) // a body may be a stream that never ends, or one that the page never reads
+		if r.answered = true; ours && e.Response.MimeType != "text/event-stream" {
+			t.requests[e.RequestID] = r
+		} else {
+			ended(e.RequestID)
+		}
 	case *network.EventLoadingFailed:
 		ended(e.RequestID)
 	case *network.EventLoadingFinished:
@@ -112,15 +118,21 @@ func (t *tab) takeNotes() (notes []string) {
 }
 
 // awaited returns the oldest unanswered request since the latest action, if any, and when there last was traffic.
+// A body that is still coming is traffic now.
 func (t *tab) awaited() (oldest request, traffic time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	traffic = t.traffic
 	for _, r := range t.requests {
-		if r.began.After(t.acted) && (oldest.url == "" || r.began.Before(oldest.began)) {
+		switch {
+		case r.began.Before(t.acted):
+		case r.answered:
+			traffic = time.Now()
+		case oldest.url == "" || r.began.Before(oldest.began):
 			oldest = r
 		}
 	}
-	return oldest, t.traffic
+	return oldest, traffic
 }
 
 // bounded returns the context for one call. A page that is slow to run its scripts has not failed yet, so a call gets
