@@ -47,6 +47,9 @@ func (c Cover) Then(next Cover) Cover {
 
 // or is the cover of a stretch that was seen in two ways.
 func (c Cover) or(other Cover) Cover {
+	if len(c.Seats) == 0 {
+		return other
+	}
 	if len(other.Seats) == 0 || c.equal(other) {
 		return c
 	}

@@ -4,6 +4,8 @@ import "strconv"
 
 // Records is the notes, looked up by key.
 type Records interface {
+	// Expect says which files are about to be decided. It changes no answer.
+	Expect([]Step)
 	// Credits returns what a step has earned. With ErrDoubt it also returns those that it could read.
 	Credits(Step) ([]Credit, error)
 	// Links returns the most recent steps that lead on from a file's content.

@@ -50,6 +50,7 @@ type Verdict struct {
 // Decide is the one decision behind review, hooks and check. An error means that it could not be made.
 func (j *Judge) Decide(q Question) (Verdict, error) {
 	var v Verdict
+	j.records.Expect(q.Change.Files)
 	for _, f := range q.Change.Files {
 		v.Files = append(v.Files, j.decideFile(q, f))
 	}

@@ -2,7 +2,6 @@ package lenses
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,13 +11,14 @@ import (
 func (s Section) Len() int { return int(s.Body.Size()) }
 
 // Slice returns the bytes [start, end) of the body.
-func (s Section) Slice(start, end int) (string, error) {
-	var text strings.Builder
-	text.Grow(end - start)
-	if _, err := io.CopyN(&text, io.NewSectionReader(s.Body, int64(start), int64(end-start)), int64(end-start)); err != nil {
+func (s Section) Slice(start, end int) (string, error) { return s.read("", start, end) }
+
+func (s Section) read(heading string, start, end int) (string, error) {
+	text := append(make([]byte, 0, len(heading)+end-start), heading...)
+	if n, err := s.Body.ReadAt(text[len(heading):cap(text)], int64(start)); n < end-start {
 		return "", fmt.Errorf("read back the diff of %s: %w", s.Name, err)
 	}
-	return text.String(), nil
+	return string(text[:cap(text)]), nil
 }
 
 // Piece is a section, or a stretch of one, with its heading.
@@ -32,10 +32,7 @@ type Piece struct {
 func (p Piece) Size() int { return len(p.Heading) + p.End - p.Start + 1 }
 
 // Text returns the heading and the stretch.
-func (p Piece) Text() (string, error) {
-	body, err := p.of.Slice(p.Start, p.End)
-	return p.Heading + body, err
-}
+func (p Piece) Text() (string, error) { return p.of.read(p.Heading, p.Start, p.End) }
 
 // Piece returns the bytes [start, end) of the section's body.
 func (s Section) Piece(start, end int) Piece {

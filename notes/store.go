@@ -23,6 +23,8 @@ type Repository interface {
 	// Child returns the id of an entry of a tree or commit, or "", and how many entries there are.
 	Child(tree, name string) (id string, entries int, err error)
 	Blob(id string) (string, error)
+	// Expect says which objects are about to be read.
+	Expect(ids []string)
 	// WriteFiles commits files on top of parent, and moves the ref only if no one else has.
 	WriteFiles(ref, parent, message string, drop []string, files map[string]string) (string, error)
 	// Storage returns the directory that all worktrees share, and whether object ids are SHA-256.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,9 +17,19 @@ import (
 
 // EachBlob streams blobs to visit, in order and unfiltered. A partial clone first fetches those that it lacks, all at once.
 func (r *Repo) EachBlob(ids []string, visit func(i int, content io.Reader) error) error {
-	if len(ids) == 0 {
-		return nil
+	for i, id := range ids {
+		o, ok := r.readLoose(id, math.MaxInt64)
+		if !ok || o.Type != "blob" {
+			return r.streamBlobs(ids[i:], func(k int, content io.Reader) error { return visit(i+k, content) })
+		}
+		if err := visit(i, strings.NewReader(o.Data)); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (r *Repo) streamBlobs(ids []string, visit func(i int, content io.Reader) error) error {
 	if err := r.Prefetch(ids); err != nil {
 		return err
 	}

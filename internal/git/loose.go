@@ -12,9 +12,9 @@ import (
 )
 
 // maxLoose is the largest file that readLoose takes. Git inflates a bigger one faster than we do.
-const maxLoose = 32 << 10
+const maxLoose = 12 << 10
 
-// inflater is what reading one loose object needs. It is some 80 KB, so it is reused.
+// inflater is what reading one loose object needs. It is some 60 KB, so it is reused.
 type inflater struct {
 	file   [maxLoose]byte
 	stream io.ReadCloser

@@ -12,6 +12,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -34,10 +35,36 @@ func (r *Repo) Read(name string) (Object, error) {
 
 // ReadAtMost is Read, but keeps only the first bytes of the object.
 func (r *Repo) ReadAtMost(name string, limit int64) (Object, error) {
+	if o, ok := r.expected.LoadAndDelete(name); ok && o.(Object).Size <= limit {
+		return o.(Object), nil
+	}
 	if o, ok := r.readLoose(name, limit); ok {
 		return o, nil
 	}
 	return r.reader.ask("contents", name, limit)
+}
+
+const maxExpected = 64 << 10
+
+// Expect reads small objects ahead of need, in one exchange with git where Read would have one for each.
+// Whatever goes wrong is for Read to meet again.
+func (r *Repo) Expect(ids []string) {
+	var packed []string
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		if _, listed := r.trees.Load(id); listed || !IsID(id) {
+			continue
+		}
+		if o, ok := r.readLoose(id, math.MaxInt64); ok {
+			r.expected.Store(id, o)
+		} else {
+			packed = append(packed, id)
+		}
+	}
+	_ = r.reader.askAll("contents", packed, maxExpected, func(o Object) {
+		if o.ID != "" && o.Size <= maxExpected {
+			r.expected.Store(o.ID, o)
+		}
+	})
 }
 
 // Stat is Read without the data.
@@ -83,37 +110,54 @@ type reader struct {
 	stderr bytes.Buffer
 }
 
-func (c *reader) ask(verb, name string, limit int64) (Object, error) {
+func (c *reader) ask(verb, name string, limit int64) (o Object, err error) {
 	if name == "" || strings.ContainsAny(name, "\r\n\x00") {
-		return Object{}, fmt.Errorf("object %q: %w", name, fs.ErrNotExist)
+		return o, fmt.Errorf("object %q: %w", name, fs.ErrNotExist)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	o, err := c.exchange(verb, name, limit)
-	if err != nil {
-		c.stop()
-		return Object{}, &Error{Command: "cat-file", Stderr: c.stderr.String(), cause: errors.New(err.Error())}
+	if err = c.askAll(verb, []string{name}, limit, func(reply Object) { o = reply }); err == nil && o.ID == "" {
+		err = fmt.Errorf("object %s: %w", name, fs.ErrNotExist)
 	}
-	if o.ID == "" {
-		return o, fmt.Errorf("object %s: %w", name, fs.ErrNotExist)
-	}
-	return o, nil
+	return o, err
 }
 
-func (c *reader) exchange(verb, name string, limit int64) (Object, error) {
+// burst is how many ids are asked for at once. They fit in any pipe, so the write never waits for our own reading.
+const burst = 50
+
+func (c *reader) askAll(verb string, names []string, limit int64, got func(Object)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for some := range slices.Chunk(names, burst) {
+		err := c.send(verb + " " + strings.Join(some, "\n"+verb+" ") + "\n")
+		for i := 0; i < len(some) && err == nil; i++ {
+			var o Object
+			if o, err = c.receive(verb, limit); err == nil {
+				got(o)
+			}
+		}
+		if err != nil {
+			c.stop()
+			return &Error{Command: "cat-file", Stderr: c.stderr.String(), cause: errors.New(err.Error())}
+		}
+	}
+	return nil
+}
+
+func (c *reader) send(requests string) error {
 	if c.pipe == nil {
-		cmd := c.repo.command(call{env: c.env}, "cat-file", "--batch-command")
+		cmd := c.repo.command(call{env: c.env}, "cat-file", "--batch-command", "--buffer")
 		c.stderr.Reset()
 		cmd.Stderr = &c.stderr
 		pipe, err := proc.Start(context.Background(), cmd)
 		if err != nil {
-			return Object{}, err
+			return err
 		}
 		c.pipe, c.out = pipe, bufio.NewReaderSize(pipe.Out, 32<<10)
 	}
-	if _, err := io.WriteString(c.pipe.In, verb+" "+name+"\n"); err != nil {
-		return Object{}, err
-	}
+	_, err := io.WriteString(c.pipe.In, requests+"flush\n")
+	return err
+}
+
+func (c *reader) receive(verb string, limit int64) (Object, error) {
 	header, err := c.out.ReadString('\n')
 	if err != nil {
 		return Object{}, err

@@ -28,7 +28,8 @@ type Repo struct {
 	reader  reader                 // may fetch from a partial clone's remote
 	local   reader                 // never fetches
 
-	trees sync.Map // listings, by id
+	trees    sync.Map // listings, by id
+	expected sync.Map // objects that were read ahead, by id
 }
 
 // Layout says where a repository's parts are. All paths are absolute.

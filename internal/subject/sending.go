@@ -2,6 +2,7 @@ package subject
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"gitreview/gate"
@@ -29,8 +30,14 @@ func (s *Subject) CheckLimits() error {
 			return fault.Usage.Errorf("the change holds more text than the limit of 64 MiB; review it in parts, with paths after --, or list generated files under exclude in %s", config.PolicyPath)
 		}
 	}
+	if size > bulky {
+		debug.SetGCPercent(20) // by default, garbage may grow as large as all that is held
+	}
 	return s.Judge.Err()
 }
+
+// bulky is the size of change from which memory counts for more than the time spent in collecting it.
+const bulky = 16 << 20
 
 // Withheld is the files that no model may see.
 type Withheld struct {
