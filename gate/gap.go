@@ -7,7 +7,7 @@ import (
 )
 
 // Gap returns the smallest step that a seat must be shown before a file's cover is enough for it.
-func (j *Judge) Gap(q Question, f Step, enough func(Cover) bool) Step {
+func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 	unit := j.Unit(q.Change, f)
 	starts := j.seen(unit, unit, enough)
 	if whole, ok := j.onBranch(q, unit); ok {
@@ -36,11 +36,16 @@ func (j *Judge) Gap(q Question, f Step, enough func(Cover) bool) Step {
 }
 
 // seen returns the contents of a file to which the way from a step's start is covered, and that a diff can start from.
-func (j *Judge) seen(from, unit Step, enough func(Cover) bool) (nodes []node) {
-	covers := j.reach(from)
-	for _, n := range slices.SortedFunc(maps.Keys(covers), compareNodes) {
-		if (n.path == unit.Path || n.path == unit.From) && n != unit.end() && enough(covers[n]) && j.shown(n) {
-			nodes = append(nodes, n)
+func (j *Judge) seen(from, unit Step, enough Enough) (nodes []node) {
+	for _, short := range []bool{true, false} {
+		covers := j.reach(walk{from, short})
+		for _, n := range slices.SortedFunc(maps.Keys(covers), compareNodes) {
+			if (n.path == unit.Path || n.path == unit.From) && n != unit.end() && enough(covers[n]) && j.shown(n) {
+				nodes = append(nodes, n)
+			}
+		}
+		if len(nodes) > 0 {
+			break
 		}
 	}
 	return nodes
@@ -71,7 +76,6 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 	if unit.Path != f.Path {
 		return nil
 	}
-	never := func(Cover) bool { return false }
 	covers := map[node]Cover{}
 	origins := []node{unit.start()}
 	if whole, ok := j.onBranch(q, unit); ok && whole.Path == unit.Path {
@@ -79,7 +83,7 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 		// A file that the branch made and then moved is, to the base, simply new.
 		for _, h := range j.history(unit.OldPath()) {
 			if unit.From != "" && whole.Old == Absent && h.Old == Absent {
-				covers[whole.start()] = j.cover(between(h.start(), unit.end()), never)
+				covers[whole.start()] = j.cover(between(h.start(), unit.end()), nil)
 			}
 		}
 	}
@@ -87,7 +91,7 @@ func (j *Judge) spans(q Question, f Step) (spans []Credit) {
 	slices.SortFunc(starts, compareNodes)
 	for _, start := range slices.Compact(starts) {
 		s := between(start, unit.end())
-		if c := covers[start].or(j.cover(s, never)); c.beyond(j.edge(s)) {
+		if c := covers[start].or(j.cover(s, nil)); c.beyond(j.edge(s)) {
 			spans = append(spans, Credit{Step: s, Fingerprint: j.Fingerprint(s), Cover: c, Span: true, Work: j.branch().Work, Unlinked: !slices.Contains(origins, start)})
 		}
 	}

@@ -57,7 +57,7 @@ type Judge struct {
 	dossiers map[string]Dossier
 	edges    map[Step]Cover
 	twins    map[Step]Cover
-	reached  map[Step]map[node]Cover
+	reached  map[walk]map[node]Cover
 	linked   map[node][]Link
 	linkedOn map[node][]string
 }
@@ -85,7 +85,7 @@ func (j *Judge) Over(records Records) *Judge {
 // Refresh forgets what was derived from records, after more have been written.
 func (j *Judge) Refresh() {
 	j.dossiers, j.edges, j.twins = map[string]Dossier{}, map[Step]Cover{}, map[Step]Cover{}
-	j.reached, j.linked, j.linkedOn = map[Step]map[node]Cover{}, map[node][]Link{}, map[node][]string{}
+	j.reached, j.linked, j.linkedOn = map[walk]map[node]Cover{}, map[node][]Link{}, map[node][]string{}
 }
 
 // Err returns the first look-up that failed.

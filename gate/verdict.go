@@ -97,9 +97,9 @@ func (j *Judge) decideFile(q Question, f Step) FileVerdict {
 }
 
 // Cover returns who has seen a file of the change. It stops looking when that is enough.
-func (j *Judge) Cover(q Question, f Step, enough func(Cover) bool) Cover {
+func (j *Judge) Cover(q Question, f Step, enough Enough) Cover {
 	c := j.fileCover(q.Change, f, enough)
-	if !enough(c) && !q.Ship {
+	if !enough.by(c) && !q.Ship {
 		b := j.branch().Change
 		if whole, ok := b.File(f.Path); ok {
 			c = c.or(j.fileCover(b, whole, enough))
@@ -113,7 +113,7 @@ func (j *Judge) Seen(q Question, v Verdict) Verdict {
 	v.Files = slices.Clone(v.Files)
 	for i, f := range q.Change.Files {
 		if state := v.Files[i].State; state != Skipped && state != Unchanged {
-			v.Files[i].Cover = j.Cover(q, f, func(Cover) bool { return false })
+			v.Files[i].Cover = v.Files[i].Cover.or(j.Cover(q, f, nil))
 		}
 	}
 	return v
