@@ -59,12 +59,14 @@ func Find(w *subject.Workspace, ids []string) ([]gate.Finding, error) { return f
 // find is Find. With anyBase it also looks for a credential in the commits before the branch, which is slower.
 func find(w *subject.Workspace, ids []string, anyBase bool) (found []gate.Finding, err error) {
 	standing, _ := Standing(w) // a broken policy must not keep a finding from being read
+	slices.SortFunc(standing, func(a, b gate.Finding) int { return strings.Compare(a.ID, b.ID) })
 	records := Counted(w)
 	for _, id := range ids {
 		id = strings.ToLower(id)
-		matches := gate.Select(standing, func(f gate.Finding) bool { return len(id) >= 4 && strings.HasPrefix(f.ID, id) })
-		if len(matches) == 1 {
-			found = append(found, matches[0])
+		at, _ := slices.BinarySearchFunc(standing, id, func(f gate.Finding, id string) int { return strings.Compare(f.ID, id) })
+		matches := func(i int) bool { return i < len(standing) && strings.HasPrefix(standing[i].ID, id) }
+		if len(id) >= 4 && matches(at) && !matches(at+1) {
+			found = append(found, standing[at])
 			continue
 		}
 		d, err := records.Dossier(id)

@@ -3,7 +3,6 @@ package document
 import (
 	"cmp"
 	"encoding/binary"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -55,24 +54,29 @@ func (d *Document) likely(pattern string, apart, near int) (starts []int) {
 		seeds, hits[pattern[i:i+seedBytes]] = append(seeds, i), nil
 	}
 	d.scan(hits)
-	votes := map[int]float64{}
+	type vote struct {
+		start  int
+		weight float64
+	}
+	var votes []vote
+	seen := map[int]int{} // where a start is in votes
 	for _, i := range seeds {
 		if offsets := hits[pattern[i:i+seedBytes]]; len(offsets) <= mostCopies { // a commoner piece says nothing of where
 			for _, offset := range offsets {
-				votes[offset-i] += 1 / float64(len(offsets))
+				at, ok := seen[offset-i]
+				if !ok {
+					at, seen[offset-i], votes = len(votes), len(votes), append(votes, vote{start: offset - i})
+				}
+				votes[at].weight += 1 / float64(len(offsets))
 			}
 		}
 	}
-	ranked := slices.SortedFunc(maps.Keys(votes), func(x, y int) int {
-		return cmp.Or(cmp.Compare(votes[y], votes[x]), abs(x-near)-abs(y-near), x-y)
-	})
-	for _, start := range ranked {
-		if len(starts) == mostTries {
-			break
-		}
-		if !slices.ContainsFunc(starts, func(s int) bool { return abs(s-start) < apart/2 }) {
-			starts = append(starts, start)
-		}
+	for len(starts) < mostTries && len(votes) > 0 {
+		best := slices.MinFunc(votes, func(x, y vote) int {
+			return cmp.Or(cmp.Compare(y.weight, x.weight), abs(x.start-near)-abs(y.start-near), x.start-y.start)
+		})
+		starts = append(starts, best.start)
+		votes = slices.DeleteFunc(votes, func(v vote) bool { return abs(v.start-best.start) < apart/2 })
 	}
 	return starts
 }
@@ -80,14 +84,16 @@ func (d *Document) likely(pattern string, apart, near int) (starts []int) {
 // scan fills in where each seed occurs, in one pass over the text. It stops counting one past mostCopies.
 func (d *Document) scan(hits map[string][]int) {
 	hash := func(s string) uint16 { return uint16(binary.LittleEndian.Uint64([]byte(s)) * 0x9e3779b97f4a7c15 >> 48) }
-	var wanted [1 << 16]bool // spares most offsets a look into the map
+	var wanted [1 << 16]uint8 // how many unfinished seeds have a hash; it spares most offsets a look into the map
 	for seed := range hits {
-		wanted[hash(seed)] = true
+		wanted[hash(seed)]++
 	}
 	for i := 0; i+seedBytes <= len(d.Text); i++ {
-		if piece := d.Text[i : i+seedBytes]; wanted[hash(piece)] {
+		if piece := d.Text[i : i+seedBytes]; wanted[hash(piece)] > 0 {
 			if offsets, ok := hits[piece]; ok && len(offsets) <= mostCopies {
-				hits[piece] = append(offsets, i)
+				if hits[piece] = append(offsets, i); len(offsets) == mostCopies {
+					wanted[hash(piece)]--
+				}
 			}
 		}
 	}
