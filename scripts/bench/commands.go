@@ -87,7 +87,7 @@ func (w *world) once(lines ...string) {
 }
 
 func (w *world) lookUps() {
-	w.repeat("status", "check", "log", "show", "show FINDING", "show DIFF", "task", "task --all", "stat", "doctor", "board", "config",
+	w.repeat("--version", "status", "check", "log", "show", "show FINDING", "show DIFF", "task", "task --all", "stat", "doctor", "board", "config",
 		"jobs", "jobs status JOB", "sessions", "sessions show SESSION")
 }
 

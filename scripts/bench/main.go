@@ -1,6 +1,6 @@
 // Command bench reproduces the figures of docs/performance.md, with real git and a model that answers at once.
 //
-//	go run ./scripts/bench [-binary FILE] [-repo DIR] [NAME...]
+//	go run ./scripts/bench [-binary FILE] [-repo DIR] [-v] [NAME...]
 //
 // Peers are taken from PATH. With no name it runs every benchmark that needs no -repo.
 package main
@@ -29,6 +29,7 @@ var (
 	project = flag.String("repo", "", "a real project's repository, for picks and commands")
 	verbose = flag.Bool("v", false, "print each figure of commands as it is taken")
 	scratch string
+	ownEnv  = os.Environ() // as it was before setUp, for the go command
 )
 
 func main() {
@@ -54,6 +55,7 @@ func main() {
 		{"listing", listing},
 		{"storage", storage},
 		{"commands", commandTimes},
+		{"packages", packageTimes},
 		{"picks", cherryPicks},
 	}
 	var names []string

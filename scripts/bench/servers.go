@@ -56,7 +56,7 @@ func (w *world) browse(server string, visit func(get func(label, path string) ou
 	})
 }
 
-// tools times each MCP tool over one connection. The time of job includes most of the question that it waits for.
+// tools times each MCP tool over one connection.
 func (w *world) tools() {
 	server := exec.Command("git-review", "mcp")
 	server.Dir, server.Stderr = string(w.repo), os.Stderr
@@ -94,6 +94,6 @@ func (w *world) tools() {
 	w.review("reopen", w.finding)
 	call("ask", object{"question": "How?"})
 	call("quorum", object{"question": "How?"})
-	begun := request("tools/call", `{"name":"ask","arguments":{"question":"When?","wait_seconds":0}}`)
-	call("job", object{"job": gjson.Get(begun.out, "result.structuredContent.job").Str})
+	request("tools/call", `{"name":"ask","arguments":{"question":"When?","wait_seconds":0}}`)
+	call("job", object{"job": gjson.Get(w.review("jobs", "--json").out, "jobs.0.job").Str})
 }
