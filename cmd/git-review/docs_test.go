@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"gitreview/internal/doctest"
+	"gitreview/internal/qa/suite"
 )
 
 // TestDocs runs every line of the docs' fenced blocks that calls git-review. A page's script in testdata/docs, or else
@@ -128,7 +129,7 @@ func allShown(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 }
 
-// TestSettingsInDocs has the program load each TOML block: as a visual check if it says so, as a repository's
+// TestSettingsInDocs has the program load each TOML block: as a qa.toml or a visual check if it shows that, as a repository's
 // policy if it holds nothing else, and otherwise as the user's settings.
 func TestSettingsInDocs(t *testing.T) {
 	blocks, _ := doctest.Read(t, "../..")
@@ -141,6 +142,12 @@ func TestSettingsInDocs(t *testing.T) {
 		var keys map[string]any
 		if _, err := toml.Decode(block.Text, &keys); err != nil {
 			t.Errorf("%v: %v", block, err)
+		}
+		if keys["sut"] != nil {
+			if _, err := suite.ParseSetup(block.String(), []byte(block.Text), ""); err != nil {
+				t.Error(err)
+			}
+			continue
 		}
 		name := fmt.Sprintf("%s-%d.toml", block.Page, block.Line)
 		script.Files = append(script.Files, txtar.File{Name: name, Data: []byte(block.Text)})

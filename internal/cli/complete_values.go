@@ -12,6 +12,7 @@ import (
 	"gitreview/internal/config"
 	"gitreview/internal/jobs"
 	"gitreview/internal/panel"
+	"gitreview/internal/qa/suite"
 	"gitreview/internal/review"
 	"gitreview/internal/subject"
 	"gitreview/internal/visual/pixels"
@@ -39,6 +40,8 @@ func flagValues(flag cli.Flag) *values {
 		return oneOf(config.Presets...)
 	case "validate":
 		return oneOf(review.Validations...)
+	case "kind":
+		return oneOf(suite.Kinds()...)
 	case "expect":
 		return oneOf(pixels.Expectations()...)
 	case "storage":
@@ -55,8 +58,9 @@ func flagValues(flag cli.Flag) *values {
 		return &values{models, ","}
 	case "LEVEL":
 		return &values{oneOf(config.Efforts...).list, "="}
-	case "FORMAT":
-		return oneOf(formats()...)
+	case "FORMAT": // each command's own, which its help lists
+		_, names, _ := strings.Cut(flag.(cli.DocGenerationFlag).GetUsage(), ": ")
+		return oneOf(strings.Split(names, ", ")...)
 	case "PRIORITY":
 		return oneOf(priorities()...)
 	}

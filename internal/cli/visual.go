@@ -15,7 +15,7 @@ import (
 
 func visualCommand() *command {
 	return &command{
-		name: "visual", args: "IMAGE", maxArgs: 1, summary: "judge a screenshot: keep, rollback, repair or human_review",
+		name: "visual", args: "IMAGE", maxArgs: 1, summary: "judge a screenshot, with the verdict keep, rollback, repair or human_review",
 		about: "Pixel checks run first, then a model is heard as a witness. Exit codes: 0 keep, 1 rollback or repair, 3 human_review.",
 		flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "intent", Usage: "what the image should show, as `TEXT`"},
@@ -40,7 +40,7 @@ func visualCommand() *command {
 }
 
 func visualFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "visual", Usage: "show the models `IMAGE`, a PNG, JPEG or WebP; may be repeated"}
+	return &cli.StringSliceFlag{Name: "visual", Usage: "show the models `IMAGE`, a PNG, JPEG or WebP; repeat it for more"}
 }
 
 func runVisual(c *call) error {

@@ -12,15 +12,16 @@ import (
 // stands for a folder and all under it, unless one of those is named itself.
 var layers = []struct{ name, packages string }{
 	{tools, `scripts/... backends/agent/agenttest backends/backendtest internal/doctest internal/forge/forgetest internal/gittest internal/modelmock internal/scripted
-		internal/web/browsertest`},
+		internal/qa/qatest internal/web/browsertest`},
 	{"the program", `cmd/git-review`},
 	{"the command line", `internal/cli`},
 	{"other front ends", `internal/mcp internal/web/... internal/completion`},
 	{"publishing, which posts a rendered review", `internal/pull`},
 	{"views", `internal/format internal/progress internal/view`},
 	{"use cases", `internal/checkpoint internal/commitgate internal/doctor internal/eval/... internal/ledger internal/loop internal/overview
-		internal/panel internal/pushgate internal/review internal/share internal/ship internal/skill internal/spec/... internal/stat internal/visual/... internal/workflow`},
-	{"what use cases stand on", `internal/board internal/calllog internal/forge internal/jobs internal/live internal/picture internal/service internal/snapshot internal/subject`},
+		internal/panel internal/pushgate internal/qa/... internal/review internal/share internal/ship internal/skill internal/spec/... internal/stat internal/visual/... internal/workflow`},
+	{"what use cases stand on", `internal/board internal/browser internal/calllog internal/forge internal/jobs internal/live internal/picture internal/service internal/snapshot
+		internal/subject internal/workcopy`},
 	{"hooks", `hooks`},
 	{"storage", `notes internal/sign`},
 	{"models", `backends/... internal/auth`},
