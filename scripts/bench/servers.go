@@ -45,7 +45,8 @@ func (w *world) browse(server string, visit func(get func(label, path string) ou
 		address.RawQuery += "&" + entrance.RawQuery
 		return w.timed(server+" page `"+label+"`", 3, func() outcome {
 			start := time.Now()
-			response := must(client.Get(address.String()))
+			response, err := client.Get(address.String())
+			check(err)
 			defer response.Body.Close()
 			page := must(io.ReadAll(response.Body))
 			if response.StatusCode != http.StatusOK {
