@@ -2,9 +2,7 @@ package auth
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -49,16 +47,11 @@ func unquote(value string) string {
 	return strings.TrimSpace(value)
 }
 
-// readIfThere returns nil for a missing file. It refuses a pipe or a device, where a read could wait forever.
-func readIfThere(path string) (data []byte, err error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+// readIfThere returns nil for a missing file.
+func readIfThere(path string) ([]byte, error) {
+	data, err := config.ReadSmall(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
-	case err == nil && !info.Mode().IsRegular():
-		err = fmt.Errorf("%s is not a regular file", path)
-	case err == nil:
-		data, err = os.ReadFile(path)
 	}
 	if err != nil {
 		return nil, fault.Usage.Errorf("%w; make it a readable file, or remove it", err)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitreview/gate"
 	"gitreview/internal/fault"
 	"gitreview/internal/pushgate"
 	"gitreview/internal/render"
@@ -34,15 +35,18 @@ func runPrePush(c *call, args []string) error {
 	if render.IsTerminal(c.Stdin) {
 		return fault.Usage.Errorf("hook pre-push is for git to call; to see what it would say, run git review check")
 	}
-	input, err := io.ReadAll(c.Stdin)
+	input, err := c.readInput("-", gate.MaxText)
 	if err != nil {
 		return err
+	}
+	if len(input) > gate.MaxText {
+		return fault.Usage.Errorf("the list of refs is over the limit of 64 MiB; push fewer at once")
 	}
 	req := share.Request{Prompt: render.IsTerminal(c.Stderr)}
 	if len(args) > 0 {
 		req.Remote = args[0]
 	}
-	out, err := pushgate.Hook(c.ctx, req, string(input))
+	out, err := pushgate.Hook(c.ctx, req, input)
 	if err != nil {
 		c.complain(err)
 		err = fault.KindOf(err).Silent()

@@ -4,7 +4,6 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -100,7 +99,7 @@ func Default() *User {
 // Load reads the user's file. A missing one gives the defaults.
 func Load() (*User, error) {
 	u, path := Default(), filepath.Join(Dir(), "config.toml")
-	data, err := os.ReadFile(path)
+	data, err := ReadSmall(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return u, nil
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -41,10 +42,44 @@ func decode(name string, data []byte, into any) (Source, error) {
 		return Source{}, fault.Usage.Errorf("%s: %w", name, strayKey{unknownKey(unknown[0], reflect.TypeOf(into).Elem()), unknown[0]})
 	}
 	source := Source{Name: name}
+	plain := true
 	for _, k := range meta.Keys() {
 		source.keys = append(source.keys, strings.ToLower(k.String()))
+		plain = plain && k.String() == fold(k.String())
+	}
+	if !plain {
+		var tables map[string]any
+		_, _ = toml.Decode(text, &tables) // it has been read once
+		if key := repeated(tables); key != "" {
+			return Source{}, fault.Usage.Errorf("%s: %q is there twice, in different letter case; keep one", name, key)
+		}
 	}
 	return source, nil
+}
+
+func fold(key string) string { return strings.ToLower(strings.ToUpper(key)) }
+
+// repeated returns a key that one table has in two spellings. The decoder would take either, by chance.
+func repeated(value any) (key string) {
+	switch v := value.(type) {
+	case map[string]any:
+		seen := map[string]bool{}
+		for name, inner := range v {
+			if seen[fold(name)] {
+				return fold(name)
+			}
+			seen[fold(name)], key = true, cmp.Or(key, repeated(inner))
+		}
+	case []map[string]any:
+		for _, inner := range v {
+			key = cmp.Or(key, repeated(inner))
+		}
+	case []any:
+		for _, inner := range v {
+			key = cmp.Or(key, repeated(inner))
+		}
+	}
+	return key
 }
 
 // unknownKey explains the first part of a key that the file's type has no field for.

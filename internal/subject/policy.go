@@ -19,7 +19,7 @@ import (
 // Source is a commit or tree that policy or lenses are read from, and its name for people.
 type Source struct{ ID, Name string }
 
-const maxSettings = 1 << 20
+const maxSettings = config.MaxSize
 
 // file returns a regular file of a commit. A link is refused: what it points to is not the repository's to offer.
 func (w *Workspace) file(from Source, name string, limit int64) (text string, found bool, err error) {
