@@ -37,7 +37,7 @@ func (j *Judge) Findings(q Question) []Finding {
 	byID := map[string]Finding{}
 	add := func(findings []Finding) {
 		for _, f := range findings {
-			if known, ok := byID[f.ID]; !ok || f.State == Open && (known.State != Open || f.intact && !known.intact) {
+			if known, ok := byID[f.ID]; !ok || f.outranks(known) {
 				byID[f.ID] = f
 			}
 		}
@@ -77,6 +77,17 @@ func (j *Judge) Findings(q Question) []Finding {
 	findings := slices.Collect(maps.Values(byID))
 	Sort(findings)
 	return findings
+}
+
+// outranks says whether a finding is better shown in its file than in another that it also applies to, such as a copy.
+func (f Finding) outranks(other Finding) bool {
+	home := func(x Finding) bool {
+		return slices.ContainsFunc(x.holds, func(h hold) bool { return h.Path == x.in.Path })
+	}
+	if f.State == other.State && f.intact == other.intact {
+		return home(f) && !home(other)
+	}
+	return f.State == Open && (other.State != Open || f.intact)
 }
 
 func (j *Judge) flagged(path Path, search Search) bool {

@@ -203,7 +203,7 @@ func (r *restore) save() error {
 		}
 		onDisk = append(onDisk, git.Change{Path: string(p), Old: git.Entry{ID: r.head}, New: entry})
 		name := render.Arg(":(top,literal)" + string(p))
-		if render.Arg(string(p)) == string(p) {
+		if render.Arg(string(p)) == string(p) && !strings.ContainsAny(string(p[:1]), "-_@%=,:^!~") { // git would take those for magic
 			name = ":/" + string(p)
 		}
 		if entry.ID != "" {

@@ -80,9 +80,10 @@ func (r *Repo) WorkTree() (Layout, error) {
 func (r *Repo) readLayout() (Layout, error) {
 	// --show-toplevel comes last, because it fails where there is no working tree.
 	// The hooks come first, because git dies making their path absolute if it leads through a file.
-	out, err := r.run(call{}, "rev-parse", "--git-path", "hooks", "--path-format=absolute", "--show-object-format", "--git-dir",
-		"--git-common-dir", "--git-path", "index", "--git-path", "objects", "--show-toplevel")
-	f := append(strings.Split(strings.TrimSuffix(string(out), "\n"), "\n"), "")
+	const absolute = "--path-format=absolute "
+	f, err := r.revParse("--git-path hooks", absolute+"--show-object-format", absolute+"--git-dir", absolute+"--git-common-dir",
+		absolute+"--git-path index", absolute+"--git-path objects", absolute+"--show-toplevel")
+	f = append(f, "")
 	switch {
 	case len(f) >= 7:
 		r.objects.Store(&f[5])
@@ -92,6 +93,24 @@ func (r *Repo) readLayout() (Layout, error) {
 	default:
 		return Layout{}, fault.Usage.Errorf("%w; run this inside a repository, or name one with -C DIR", err)
 	}
+}
+
+// revParse returns the answers to some questions, up to the first that fails. They come a line each, so if a path holds a
+// newline they are asked again one by one.
+func (r *Repo) revParse(questions ...string) (answers []string, err error) {
+	out, err := r.run(call{}, strings.Fields("rev-parse "+strings.Join(questions, " "))...)
+	answers = strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
+	if len(answers) < len(questions) || len(answers) == len(questions) && err == nil {
+		return answers, err
+	}
+	answers = nil
+	for _, question := range questions {
+		if out, err = r.run(call{}, strings.Fields("rev-parse "+question)...); err != nil {
+			break
+		}
+		answers = append(answers, strings.TrimSuffix(string(out), "\n"))
+	}
+	return answers, err
 }
 
 // Error is a git call that failed.

@@ -82,7 +82,23 @@ func Arg(s string) string {
 	if s != "" && strings.TrimFunc(s, plain) == "" {
 		return s
 	}
+	if (Text(s) != s || strings.ContainsAny(s, "\n\t")) && !strings.HasSuffix(s, "\n") { // the shell would drop that one
+		return printed(s)
+	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// printed has the shell make a word whose bytes neither a terminal nor JSON would pass on as they are.
+func printed(s string) string {
+	var format strings.Builder
+	for i, c := range []byte(s) {
+		if c < ' ' || c > '~' || strings.IndexByte(`%\'`, c) >= 0 || i == 0 && c == '-' {
+			fmt.Fprintf(&format, `\%03o`, c)
+		} else {
+			format.WriteByte(c)
+		}
+	}
+	return `"$(printf '` + format.String() + `')"`
 }
 
 // Short abbreviates an object id.

@@ -11,6 +11,7 @@ import (
 	"gitreview/gate"
 	"gitreview/internal/change"
 	"gitreview/internal/checks"
+	"gitreview/internal/render"
 	"gitreview/internal/subject"
 	"gitreview/lenses"
 )
@@ -148,6 +149,9 @@ type quoteLine struct{ raw, even, bare string }
 
 func even(s string) string { return strings.Join(strings.Fields(s), " ") }
 
+// asShown evens a line out as a seat reads it, with any bytes that are not UTF-8 spelled out.
+func asShown(line string) string { return even(render.Text(strings.TrimSpace(line))) }
+
 func quoted(evidence string) (quote []quoteLine) {
 	for line := range strings.Lines(evidence) {
 		line = strings.TrimSpace(line)
@@ -156,7 +160,7 @@ func quoted(evidence string) (quote []quoteLine) {
 		}
 		bare := strings.TrimLeft(strings.TrimLeft(strings.Trim(line, "`"), "0123456789"), ":| \t")
 		bare = strings.TrimSpace(strings.TrimRight(strings.TrimLeft(bare, "+-"), ".…"))
-		quote = append(quote, quoteLine{cmp.Or(bare, line), even(line), even(bare)})
+		quote = append(quote, quoteLine{cmp.Or(bare, line), asShown(line), asShown(bare)})
 	}
 	return quote[:min(len(quote), 40)]
 }
@@ -180,7 +184,7 @@ func search(lines []string, quote []quoteLine, claimed int, edits []change.Edit)
 	}
 	evened, total := make([]string, len(lines)), 0
 	for i, line := range lines {
-		evened[i] = even(line)
+		evened[i] = asShown(line)
 	}
 	for _, q := range quote {
 		total += len(q.raw)
