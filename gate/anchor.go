@@ -133,7 +133,7 @@ func (j *Judge) Anchor(f Step, start, end int) Anchor {
 		return slices.ContainsFunc(d.Edits, func(e change.Edit) bool { return e.New <= i && i < e.NewEnd })
 	}
 	slices.SortStableFunc(flagged, func(x, y int) int {
-		if order := first(added(x), added(y)); order != 0 {
+		if order := First(added(x), added(y)); order != 0 {
 			return order
 		}
 		return len(strings.TrimSpace(h.lines[y])) - len(strings.TrimSpace(h.lines[x]))

@@ -98,8 +98,8 @@ func Summarize(d Dossier) Finding {
 	}
 	slices.SortFunc(f.Sources, func(a, b Source) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Model, b.Model)) })
 	lead := slices.MinFunc(all, func(a, b standing) int {
-		return cmp.Or(first(!a.refuted, !b.refuted), first(a.severe, b.severe), first(!a.Unsigned, !b.Unsigned),
-			first(!a.unconfirmed, !b.unconfirmed), first(a.Confidence >= Confident, b.Confidence >= Confident),
+		return cmp.Or(First(!a.refuted, !b.refuted), First(a.severe, b.severe), First(!a.Unsigned, !b.Unsigned),
+			First(!a.unconfirmed, !b.unconfirmed), First(a.Confidence >= Confident, b.Confidence >= Confident),
 			cmp.Compare(a.Priority, b.Priority), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Title, b.Title))
 	})
 	f.Claim, f.Severe, f.Unconfirmed, f.Note = lead.Claim, lead.severe, lead.unconfirmed, lead.note
@@ -135,8 +135,8 @@ func (f *Finding) close(fix *Fix) {
 	}
 }
 
-// first orders what is true before what is false.
-func first(a, b bool) int {
+// First orders what is true before what is false.
+func First(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -206,7 +206,7 @@ func (f Finding) Decide(action string) Decision {
 // Sort puts the most pressing findings first. Agreement between models ranks a finding up.
 func Sort(findings []Finding) {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(first(a.Blocking, b.Blocking), first(a.State == Open, b.State == Open), cmp.Compare(a.Priority, b.Priority),
+		return cmp.Or(First(a.Blocking, b.Blocking), First(a.State == Open, b.State == Open), cmp.Compare(a.Priority, b.Priority),
 			cmp.Compare(b.Agreement, a.Agreement), cmp.Compare(a.File, b.File), cmp.Compare(a.LineStart, b.LineStart), cmp.Compare(a.ID, b.ID))
 	})
 }

@@ -212,7 +212,7 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 	if len(holds) == 0 || len(d.Raises) == 0 {
 		return Finding{}, false
 	}
-	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(first(!a.Unsigned, !b.Unsigned), a.how-b.how, b.N-a.N) })
+	slices.SortStableFunc(holds, func(a, b hold) int { return cmp.Or(First(!a.Unsigned, !b.Unsigned), a.how-b.how, b.N-a.N) })
 	f := Summarize(d)
 	f.in, f.holds = t.Step, holds
 	f.intact = true

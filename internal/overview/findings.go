@@ -81,7 +81,7 @@ func lastFixed(id string, history []notes.Iteration) bool {
 
 func sort(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(first(a.Blocking, b.Blocking), first(a.State == gate.Open, b.State == gate.Open), a.Priority-b.Priority)
+		return cmp.Or(gate.First(a.Blocking, b.Blocking), gate.First(a.State == gate.Open, b.State == gate.Open), a.Priority-b.Priority)
 	})
 }
 

@@ -92,22 +92,11 @@ func (t *Task) grid(w *subject.Workspace) (g Grid) {
 		g.Roles = slices.Compact(g.Roles)
 	}
 	slices.SortStableFunc(g.Files, func(a, b gate.FileVerdict) int {
-		return cmp.Or(first(a.State == gate.Missing, b.State == gate.Missing), first(a.State == gate.Covered, b.State == gate.Covered))
+		return cmp.Or(gate.First(a.State == gate.Missing, b.State == gate.Missing), gate.First(a.State == gate.Covered, b.State == gate.Covered))
 	})
 	g.Unlisted = max(0, len(g.Files)-mostGridRows)
 	g.Files = g.Files[:len(g.Files)-g.Unlisted]
 	return g
-}
-
-// first orders what is true before what is not.
-func first(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 func coverage(w *subject.Workspace, it notes.Iteration) ([]gate.FileVerdict, error) {
