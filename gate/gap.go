@@ -38,7 +38,7 @@ func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 // seen returns the contents of a file to which the way from a step's start is covered, and that a diff can start from.
 func (j *Judge) seen(from, unit Step, enough Enough) (nodes []node) {
 	for _, short := range []bool{true, false} {
-		covers := j.reach(walk{from, short})
+		covers := j.reach(walk{Step: from, short: short})
 		for _, n := range slices.SortedFunc(maps.Keys(covers), compareNodes) {
 			if (n.path == unit.Path || n.path == unit.From) && n != unit.end() && enough(covers[n]) && j.shown(n) {
 				nodes = append(nodes, n)

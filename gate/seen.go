@@ -63,11 +63,11 @@ func (j *Judge) cover(s Step, enough Enough) Cover {
 		c = c.or(j.twin(s))
 	}
 	if !enough.by(c) {
-		c = c.or(j.reach(walk{s, true})[s.end()])
+		c = c.or(j.reach(walk{Step: s, short: true, toEnd: true})[s.end()])
 	}
 	// An older commit may have been reviewed again since the span over it. That can add to a cover, not make one.
 	if enough != nil && len(c.Seats) > 0 && !enough(c) {
-		c = c.or(j.reach(walk{Step: s})[s.end()])
+		c = c.or(j.reach(walk{Step: s, toEnd: true})[s.end()])
 	}
 	return c
 }

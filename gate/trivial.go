@@ -51,7 +51,7 @@ func (j *Judge) drift(f Step) (from State, lines int) {
 		starts = append(append(starts, f.start()), j.recent(f)...)
 	}
 	for _, start := range starts {
-		for n, cover := range j.reach(walk{between(start, f.end()), true}) {
+		for n, cover := range j.reach(walk{Step: between(start, f.end()), short: true}) {
 			committed := slices.ContainsFunc(j.history(f.Path), func(h Step) bool { return h.end() == n })
 			ours := committed || slices.Contains(j.linkedOn[n], b.Name)
 			if !ours || n.path != f.Path || n.state.Mode() != f.New.Mode() || !need.MetBy(cover) || !j.shown(n) {

@@ -6,13 +6,16 @@ import "slices"
 const (
 	maxVisits  = 512 // contents that one walk goes through
 	recentUses = 8   // a file's latest commits that spans start from
-	manyLinks  = 32  // from so many on, Links may have left out older ones
 )
 
-// walk is a search from a step's old content. A short one leaps over a file's older commits.
+// PageOfLinks is the least that Links returns when it leaves out older ones. A walk follows each, so they are few.
+const PageOfLinks = 16
+
+// walk is a search from a step's old content.
 type walk struct {
 	Step
-	short bool
+	short bool // it leaps over the file's older commits
+	toEnd bool // it passes over contents that lead nowhere
 }
 
 // reach returns who has seen the way from a step's old content to each content that the walk finds.
@@ -56,11 +59,12 @@ func (j *Judge) reach(w walk) map[node]Cover {
 		}
 		links := j.links(here)
 		for _, l := range links {
-			if !r.leapt[l.end()] {
-				try(here, l.end(), j.edge(between(here, l.end())))
+			next := l.end()
+			if !r.leapt[next] && (!w.toEnd || next == w.end() || r.ahead[next] != nil || len(j.links(next)) > 0) {
+				try(here, next, j.edge(between(here, next)))
 			}
 		}
-		if len(links) >= manyLinks && here != w.end() {
+		if len(links) >= PageOfLinks && here != w.end() {
 			try(here, w.end(), j.edge(between(here, w.end())))
 		}
 		// Where the commits one by one lead no further, several of them may have been reviewed together.

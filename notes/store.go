@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"gitreview/gate"
@@ -33,17 +32,18 @@ type Repository interface {
 
 // Store is a view of the notes at one commit; a write or Reload moves it on. It is not safe for concurrent use.
 type Store struct {
-	repo    Repository
-	ref     string
-	tip     string
-	loaded  bool
-	byBlob  map[string][]Record
-	pending map[Key][]Record // added, and not yet committed
-	counted map[Key]int      // the pages that a long list had when last counted
-	signer  func() (Signer, error)
-	seals   map[string]verified
-	trial   bool
-	crashed bool // an earlier writer died in the middle of a commit
+	repo     Repository
+	ref      string
+	tip      string
+	loaded   bool
+	byBlob   map[string][]Record
+	pending  map[Key][]Record // added, and not yet committed
+	counted  map[string]int   // by a list's id, the pages that it had when last counted
+	recalled bool             // the file of counts has been read
+	signer   func() (Signer, error)
+	seals    map[string]verified
+	trial    bool
+	crashed  bool // an earlier writer died in the middle of a commit
 }
 
 // Open returns the notes of a repository. It reads nothing yet.
@@ -51,7 +51,7 @@ func Open(repo Repository) *Store { return OpenAt(repo, Ref) }
 
 // OpenAt is Open for records that are kept apart, under another ref.
 func OpenAt(repo Repository, ref string) *Store {
-	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, counted: map[Key]int{}, seals: map[string]verified{}}
+	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, counted: map[string]int{}, seals: map[string]verified{}}
 }
 
 // Trial returns a store whose writes stay in memory.
@@ -175,42 +175,6 @@ func (s *Store) exists(k Key) (bool, error) {
 	id, _ := s.ID(k)
 	at, err := s.locate(id)
 	return len(at.blobs) > 0, err
-}
-
-// pages counts the pages of a list, by doubling and then halving from where it last ended.
-func (s *Store) pages(k Key) (n int, err error) {
-	missing := func(n int) bool {
-		found, failed := s.exists(k.page(n))
-		if failed != nil {
-			err = failed
-		}
-		return !found
-	}
-	if n = s.counted[k]; n > 0 && missing(n-1) {
-		n = 0
-	}
-	past := n
-	for stride := 1; !missing(past); stride *= 2 {
-		n, past = past+1, past+stride
-	}
-	if n += sort.Search(past-n, func(i int) bool { return missing(n + i) }); n > 1 {
-		s.counted[k] = n
-	}
-	return n, err
-}
-
-// Every asks for all the pages of a list.
-const Every = 1 << 30
-
-// latest returns the records on a list's last pages, and whether there are no others.
-func (s *Store) latest(k Key, pages int) (records []Record, whole bool, err error) {
-	count, err := s.pages(k)
-	for n := max(0, count-pages); n < count && err == nil; n++ {
-		var page []Record
-		page, err = s.read(k.page(n))
-		records = append(records, page...)
-	}
-	return records, count <= pages, err
 }
 
 // byID puts records in the one order that every clone agrees on.

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"gitreview/gate"
 )
 
 // Batch is records that land together. It reads as the store would after they have landed.
@@ -62,7 +64,7 @@ func (b *Batch) append(r Record, k Key) {
 	if b.err = cmp.Or(b.err, countErr, recentErr, pageErr); b.err != nil || holds(recent, r) {
 		return
 	}
-	if len(page) >= pageSize {
+	if len(page) >= pageSize || r.Kind == "link" && len(page) >= gate.PageOfLinks {
 		last++
 	}
 	b.pending[k.page(last)] = append(b.pending[k.page(last)], r)
@@ -190,6 +192,7 @@ func (s *Store) commit(message string) error {
 	tip, err := s.repo.WriteFiles(s.ref, s.tip, message, []string{"keys"}, files)
 	if err == nil {
 		s.tip, s.crashed = tip, false
+		s.remember()
 	}
 	return err
 }
