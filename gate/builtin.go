@@ -29,7 +29,7 @@ func (j *Judge) Buried(files []Step) (findings []Finding) {
 	}
 	for _, f := range files {
 		now := j.at(f.Path)
-		if moved := before[f.New]; moved || now == f.New {
+		if moved := before[f.New]; moved || now == f.New || !j.mayHoldCredential(f) {
 			continue
 		}
 		for _, h := range j.check(f) {
@@ -40,6 +40,10 @@ func (j *Judge) Buried(files []Step) (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+func (j *Judge) mayHoldCredential(f Step) bool {
+	return f.New.Regular() && j.plain(f.New) && checks.Mask(string(f.Path), j.Text(f.New)) != j.Text(f.New)
 }
 
 type hit struct {

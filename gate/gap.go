@@ -9,10 +9,11 @@ import (
 // Gap returns the smallest step that a seat must be shown before a file's cover is enough for it.
 func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 	unit := j.Unit(q.Change, f)
-	starts := j.seen(unit, unit, enough)
+	var starts []node // between equals, the last wins
 	if whole, ok := j.onBranch(q, unit); ok {
-		starts = append(starts, j.seen(whole, unit, enough)...)
+		starts = j.seen(whole, unit, enough)
 	}
+	starts = append(append(starts, unit.start()), j.seen(unit, unit, enough)...)
 	// What follows an unseen stretch may have been seen already.
 	ends := []node{unit.end()}
 	for _, n := range j.recent(unit) {
@@ -21,11 +22,11 @@ func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 		}
 	}
 	best := unit
-	if len(starts) == 0 && len(ends) == 1 {
+	if len(starts) == 1 && len(ends) == 1 {
 		return best
 	}
 	least := j.distance(unit.Old, unit.New)
-	for _, start := range append([]node{unit.start()}, starts...) {
+	for _, start := range starts {
 		for _, end := range ends {
 			if d := j.distance(start.state, end.state); d <= least && start != end {
 				best, least = between(start, end), d

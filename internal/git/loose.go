@@ -12,7 +12,7 @@ import (
 )
 
 // maxLoose is the largest file that readLoose takes. Git inflates a bigger one faster than we do.
-const maxLoose = 12 << 10
+const maxLoose = 16 << 10
 
 // inflater is what reading one loose object needs. It is some 60 KB, so it is reused.
 type inflater struct {

@@ -9,6 +9,10 @@ import (
 	"time"
 )
 
+// fewFiles is the most that a write leaves as loose objects. Those are not compressed: they are mostly ids, take a
+// disk block each anyway, and are read on every commit. git gc compresses them when it packs them.
+const fewFiles = 60
+
 // WriteFiles commits files on top of parent, after dropping some paths, and moves ref there only if it has not
 // gone past parent. An empty parent starts the ref. Paths must need no quoting. It takes one process.
 func (r *Repo) WriteFiles(ref, parent, message string, drop []string, files map[string]string) (string, error) {
@@ -24,8 +28,12 @@ func (r *Repo) WriteFiles(ref, parent, message string, drop []string, files map[
 		fmt.Fprintf(&s, "M 100644 inline %s\ndata %d\n%s\n", path, len(files[path]), files[path])
 	}
 	s.WriteString("\nget-mark :1\ndone\n")
+	args := []string{"-c", "core.ignoreCase=false", "-c", "core.looseCompression=0"}
+	if len(files) <= fewFiles {
+		args = append(args, "-c", "pack.compression=0", "-c", "fastimport.unpackLimit=1000")
+	}
 	// Without --force, fast-import updates a ref only as a fast-forward, and compares and swaps.
-	return r.line(call{stdin: &s}, "-c", "core.ignoreCase=false", "fast-import", "--quiet", "--done")
+	return r.line(call{stdin: &s}, append(args, "fast-import", "--quiet", "--done")...)
 }
 
 // Child returns the id of a tree's entry, or "", and how many entries the tree has.
