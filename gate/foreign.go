@@ -70,5 +70,5 @@ func (a Anchor) QuotedIn(code string) bool {
 
 // later says whether an anchor is in work that was built on a file's content, and that its commits do not go through.
 func (t trail) later(a Anchor) bool {
-	return !t.committed[a.State.ID()] && slices.Contains(a.After, contentMark(t.New))
+	return !t.committed[a.State.ID()] && len(a.After) > 0 && slices.Contains(a.After, contentMark(t.New))
 }

@@ -54,12 +54,13 @@ type Judge struct {
 	passed       map[Path][]State
 	watched      map[string]bool
 
-	dossiers map[string]Dossier
-	edges    map[Step]Cover
-	twins    map[Step]Cover
-	reached  map[walk]map[node]Cover
-	linked   map[node][]Link
-	linkedOn map[node][]string
+	watchedBy map[Tag][]string
+	dossiers  map[string]Dossier
+	edges     map[Step]Cover
+	twins     map[Step]Cover
+	reached   map[walk]map[node]Cover
+	linked    map[node][]Link
+	linkedOn  map[node][]string
 }
 
 // NewJudge returns a judge of the tree that facts describes.
@@ -84,6 +85,7 @@ func (j *Judge) Over(records Records) *Judge {
 
 // Refresh forgets what was derived from records, after more have been written.
 func (j *Judge) Refresh() {
+	j.watchedBy = nil
 	j.dossiers, j.edges, j.twins = map[string]Dossier{}, map[Step]Cover{}, map[Step]Cover{}
 	j.reached, j.linked, j.linkedOn = map[walk]map[node]Cover{}, map[node][]Link{}, map[node][]string{}
 }

@@ -181,17 +181,20 @@ func (j *Judge) holdsFlaggedLine(s State) bool {
 // recorded returns the findings in the notes that apply to one file's change.
 func (j *Judge) recorded(f Step, search Search) (findings []Finding) {
 	t := j.trail(f, search)
-	ids := slices.Collect(maps.Keys(j.watched))
-	for id := range t.contents {
-		ids = append(ids, j.refs(Tag{"blob", id})...)
+	ids := slices.Concat(j.watchedAt(Tag{"path", string(f.Path)}), j.watchedAt(Tag{"path", string(f.From)}))
+	look := func(tag Tag, inNotes bool) {
+		if ids = append(ids, j.watchedAt(tag)...); inNotes {
+			ids = append(ids, j.refs(tag)...)
+		}
 	}
-	if t.indexed {
-		for m := range t.added {
-			ids = append(ids, j.refs(Tag{"line", m})...)
-		}
-		for place := range t.places {
-			ids = append(ids, j.refs(Tag{"place", place})...)
-		}
+	for id := range t.contents {
+		look(Tag{"blob", id}, true)
+	}
+	for m := range t.added {
+		look(Tag{"line", m}, t.indexed)
+	}
+	for place := range t.places {
+		look(Tag{"place", place}, t.indexed)
 	}
 	for _, id := range union(ids, nil) {
 		if finding, ok := j.apply(j.dossier(id), t); ok {
@@ -235,13 +238,6 @@ func (j *Judge) apply(d Dossier, t trail) (Finding, bool) {
 		return f, f.Blocking || f.State == Dismissed && f.Severe && !j.inBase(f)
 	}
 	return f, !f.Stale
-}
-
-// Watch keeps the last round's findings in view even if their lines have gone or moved to another file.
-func (j *Judge) Watch(ids []string) {
-	for _, id := range ids {
-		j.watched[id] = true
-	}
 }
 
 // inBase says whether the code that a finding flagged was already there before the change.
