@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"gitreview/gate"
@@ -12,7 +13,7 @@ import (
 // longHistory times the commands with 100 and with 100,000 earlier iterations, all of one task and one file.
 func longHistory() {
 	commands := [][]string{{"--staged"}, {"hook", "pre-commit"}, {"check", "work"}, {"task", "work"}}
-	var times [2][4][]time.Duration
+	var wall, cpu [2][4][]time.Duration
 	repos := []repo{withHistory(100), withHistory(100_000)}
 	for round := range 21 {
 		for i, r := range repos {
@@ -22,14 +23,15 @@ func longHistory() {
 				if args[0] == "check" {
 					r.git("commit", "-qm", "round")
 				}
-				times[i][n] = append(times[i][n], r.review(args...).wall)
+				o := r.review(args...)
+				wall[i][n], cpu[i][n] = append(wall[i][n], o.wall), append(cpu[i][n], o.cpu)
 			}
 		}
 	}
-	fmt.Println("| command | 100 iterations | 100,000 | ratio |\n|---|---|---|---|")
+	header("command", "100 iterations", "100,000", "ratio", "CPU ratio")
 	for n, args := range commands {
-		few, many := median(times[0][n]), median(times[1][n])
-		fmt.Printf("| %v | %s | %s | %.2f |\n", args, ms(few), ms(many), float64(many)/float64(few))
+		few, many := median(wall[0][n]), median(wall[1][n])
+		row("`"+strings.Join(args, " ")+"`", few, many, ratio(many, few), ratio(median(cpu[1][n]), median(cpu[0][n])))
 	}
 }
 

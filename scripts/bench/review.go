@@ -11,18 +11,22 @@ import (
 )
 
 // reviewTime measures a three-role review with a warm snapshot, and roborev's panel on the same diff in the same round.
+// Each round is committed. It edits files that the branch has not touched, or the same ones again, which adds spans.
 func reviewTime() {
 	columns, peer := []string{"diff", "wall", "CPU", "again, with no call: CPU", "stand-in's CPU, left out"}, have("roborev")
 	if peer {
 		columns = append(columns, "roborev: wall", "roborev: CPU", "its stand-in's, left out", "CPU ratio")
 	}
 	header(columns...)
-	for _, size := range [][2]int{{4, 25}, {25, 100}} {
-		r := newRepo(200, 200)
+	for _, c := range []struct {
+		files, lines, stride int
+		label                string
+	}{{4, 25, 4, "new to the branch"}, {25, 100, 25, "new to the branch"}, {4, 25, 0, "edited in every commit"}, {25, 100, 0, "edited in every commit"}} {
+		r := newRepo(400, 200)
 		var first, again, theirs []cost
 		for round := range 15 {
-			for n := range size[0] {
-				r.edit(name(n), 10, size[1], round)
+			for n := range c.files {
+				r.edit(name(round*c.stride+n), 10, c.lines, round)
 			}
 			r.git("add", ".")
 			first, again = append(first, r.ours("--staged")), append(again, r.ours("--staged"))
@@ -32,10 +36,10 @@ func reviewTime() {
 			}
 		}
 		ours := middle(first)
-		cells := []any{fmt.Sprintf("%d lines in %d files", 2*size[0]*size[1], size[0]), ours.Wall, ours.CPU, middle(again).CPU, ours.Model}
+		cells := []any{fmt.Sprintf("%d lines in %d files, %s", 2*c.files*c.lines, c.files, c.label), ours.Wall, ours.CPU, middle(again).CPU, ours.Model}
 		if peer {
-			c := middle(theirs)
-			cells = append(cells, c.Wall, c.CPU, c.Model, ratio(ours.CPU, c.CPU))
+			p := middle(theirs)
+			cells = append(cells, p.Wall, p.CPU, p.Model, ratio(ours.CPU, p.CPU))
 		}
 		row(cells...)
 	}
