@@ -59,7 +59,7 @@ func (k Key) Kind() (kind, rest string) {
 // inList returns the list that a key is a page of, and which page.
 func (k Key) inList() (list Key, page int, ok bool) {
 	kind, _ := k.Kind()
-	if !slices.Contains([]string{"from", "fp", "blob", "line", "place", "task", "tasks", "bypasses", "panels", "qa"}, kind) {
+	if !slices.Contains([]string{"from", "fp", "blob", "line", "place", "task", "attempts", "tasks", "bypasses", "panels", "qa"}, kind) {
 		return "", 0, false
 	}
 	if at := strings.LastIndex(string(k), "\x00page "); at >= 0 {

@@ -27,6 +27,7 @@ const (
 // entry is one provider's file: its key, or the note that the keyring has it.
 // Without that note the keyring is never asked, since asking can raise a dialog.
 type entry struct {
+	V       int    `json:"v"`
 	Key     string `json:"key,omitempty"`
 	Keyring bool   `json:"keyring,omitempty"`
 	For     string `json:"for"` // the only address that gets it
@@ -58,7 +59,11 @@ func Set(p backends.Provider, key string, storage Storage) (where string, err er
 	if key == "" || !WellFormed(key) {
 		return "", fault.Usage.Errorf("a key is one word of ASCII characters; give the key alone")
 	}
-	e, where := entry{Key: key, For: address(p)}, entryPath(provider)
+	old, err := readEntry(provider) // a damaged entry is about to be replaced
+	if errors.Is(err, config.ErrNewer) {
+		return "", err
+	}
+	e, where := entry{V: 1, Key: key, For: address(p)}, entryPath(provider)
 	switch storage {
 	case "", Auto, Keyring:
 		if err := keyringSet(e.account(provider), key); err == nil {
@@ -70,7 +75,6 @@ func Set(p backends.Provider, key string, storage Storage) (where string, err er
 	default:
 		return "", fault.Unknown("storage", string(storage), []string{string(Auto), string(Keyring), string(File)})
 	}
-	old, _ := readEntry(provider) // a damaged entry is about to be replaced
 	if err := writeEntry(provider, e); err != nil {
 		return "", err
 	}
@@ -85,6 +89,9 @@ func Delete(provider string) (found bool, err error) {
 	e, err := readEntry(provider)
 	if err == nil && e == (entry{}) {
 		return false, nil
+	}
+	if errors.Is(err, config.ErrNewer) {
+		return false, err
 	}
 	if e.Keyring {
 		if err := keyringDelete(e.account(provider)); err != nil {
@@ -117,6 +124,9 @@ func entryPath(provider string) string {
 
 func readEntry(provider string) (e entry, err error) {
 	data, err := readIfThere(entryPath(provider))
+	if config.Newer(data) {
+		return e, fault.Usage.Errorf("cannot read %s: %w; upgrade this one, or delete that file", entryPath(provider), config.ErrNewer)
+	}
 	if data != nil && json.Unmarshal(data, &e) != nil {
 		return entry{}, fault.Usage.Errorf("%s is damaged; run: git review auth set-key %s", entryPath(provider), provider)
 	}

@@ -46,7 +46,10 @@ func Append(c Call) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeLine(f, c), f.Close())
+	return errors.Join(writeLine(f, struct {
+		V int `json:"v"`
+		Call
+	}{1, c}), f.Close())
 }
 
 // Calls returns the calls that began at or after a time, by day. It reads no earlier day's file.
@@ -73,11 +76,11 @@ func Calls(since time.Time) ([]Call, error) {
 	return calls, nil
 }
 
-// parseCalls passes over a line that a crash or a full disk cut short.
+// parseCalls passes over a line that a crash or a full disk cut short, and one of a later version.
 func parseCalls(data []byte) (calls []Call) {
 	for line := range bytes.Lines(data) {
 		var c Call
-		if json.Unmarshal(line, &c) == nil && c.Model != "" {
+		if !config.Newer(line) && json.Unmarshal(line, &c) == nil && c.Model != "" {
 			calls = append(calls, c)
 		}
 	}

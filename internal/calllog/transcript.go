@@ -16,7 +16,7 @@ import (
 )
 
 // Transcript is one attempt in full. Its file is JSON lines, each of which sets some of these fields:
-// the request, then the bytes received so far, then the outcome.
+// the request, with the file's version, then the bytes received so far, then the outcome.
 type Transcript struct {
 	Time     time.Time `json:"time,omitzero"`
 	Model    string    `json:"model,omitempty"`
@@ -50,7 +50,11 @@ func Begin(run string, n int, request Transcript) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{file: f, err: writeLine(f, request)}, nil
+	first := struct {
+		V int `json:"v"`
+		Transcript
+	}{1, request}
+	return &Writer{file: f, err: writeLine(f, first)}, nil
 }
 
 const noteEvery = 5 * time.Second
@@ -97,6 +101,9 @@ func Transcripts(run string) ([]Transcript, error) {
 		data, err := os.ReadFile(filepath.Join(Dir(run), f.Name()))
 		if err != nil {
 			return nil, err
+		}
+		if config.Newer(data) {
+			return nil, fmt.Errorf("cannot read the transcripts of run %s: %w; upgrade this one", run, config.ErrNewer)
 		}
 		var t Transcript
 		for line := range bytes.Lines(data) {

@@ -5,11 +5,9 @@ package eval
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,12 +94,22 @@ const boardsFile = "boards.json"
 // load reads a file of the corpus's folder. One that is not there leaves the value as it is.
 func load(c *corpus.Corpus, name string, into any) error {
 	file := filepath.Join(c.Dir, name)
-	data, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := config.ReadStored(file, into); errors.Is(err, config.ErrNewer) {
+		return fmt.Errorf("cannot read %s: %w; upgrade this one", file, err)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot read %s: %w; restore it, or delete it and run git review eval run", file, err)
 	}
 	return nil
+}
+
+// roster is the file of the boards that have run on a corpus.
+type roster struct {
+	V      int      `json:"v"`
+	Boards []*Board `json:"boards"`
+}
+
+func knownBoards(c *corpus.Corpus) ([]*Board, error) {
+	var r roster
+	err := load(c, boardsFile, &r)
+	return r.Boards, err
 }

@@ -124,9 +124,9 @@ func (r *runner) keep(j job) error {
 
 // enrol lists a board for reports, once it has work to show.
 func (r *runner) enrol(b *Board) error {
-	var known []*Board
-	if err := load(r.corpus, boardsFile, &known); err != nil || slices.ContainsFunc(known, b.is) {
+	known, err := knownBoards(r.corpus)
+	if err != nil || slices.ContainsFunc(known, b.is) {
 		return err
 	}
-	return r.corpus.Save(boardsFile, append(known, b))
+	return r.corpus.Save(boardsFile, roster{1, append(known, b)})
 }

@@ -121,8 +121,8 @@ func Run(ctx context.Context, req Request) (*Progress, error) {
 
 // seatAll checks every board, and the judge, before anything is spent.
 func (r *runner) seatAll(ctx context.Context) error {
-	var known []*Board
-	if err := load(r.corpus, boardsFile, &known); err != nil {
+	known, err := knownBoards(r.corpus)
+	if err != nil {
 		return err
 	}
 	for _, req := range r.Request.Boards {

@@ -6,7 +6,6 @@
 package jobs
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,6 +31,7 @@ const (
 	Done      State = "done"
 	Cancelled State = "cancelled"
 	Died      State = "died"
+	Newer     State = "newer" // a later version started it, so its files are left alone
 )
 
 // Job is a background run, as it stood when it was read.
@@ -125,7 +125,11 @@ func Find(prefix string) (Job, error) {
 	case 0:
 		return Job{}, fault.Usage.Errorf("no job %q; git review jobs lists them", prefix)
 	case 1:
-		return load(matches[0]), nil
+		j := load(matches[0])
+		if j.State == Newer {
+			return j, j.Err()
+		}
+		return j, nil
 	}
 	return Job{}, fault.Usage.Errorf("%q could be any of the jobs %s; give more of the id", prefix, strings.Join(matches, ", "))
 }
@@ -133,7 +137,9 @@ func Find(prefix string) (Job, error) {
 // load never fails: a job whose files are damaged has no exit code, so it has died.
 func load(id string) Job {
 	j := Job{ID: id}
-	if data, err := os.ReadFile(j.path(specFile)); err != nil || json.Unmarshal(data, &j) != nil {
+	if err := config.ReadStored(j.path(specFile), &j); errors.Is(err, config.ErrNewer) {
+		return Job{ID: id, State: Newer, Started: j.modified(".")}
+	} else if err != nil {
 		j.Started = j.modified(".")
 	}
 	j = Job{ID: id, Args: j.Args, Dir: j.Dir, Started: j.Started, Log: j.path(stderrFile), Collected: !j.modified(collectedFile).IsZero()}
@@ -169,6 +175,8 @@ func (j Job) Err() error {
 	switch {
 	case j.State == Running:
 		return fault.Undecided.Errorf("job %s is still running; wait for it with: git review jobs wait %s", j.ID, j.ID)
+	case j.State == Newer:
+		return fault.Undecided.Errorf("cannot read job %s: %w; upgrade this one", j.ID, config.ErrNewer)
 	case j.State == Cancelled:
 		return fault.Undecided.Errorf("job %s was cancelled; run its command again", j.ID)
 	case j.Exit == nil || *j.Exit < 0 || *j.Exit > int(fault.Refused):

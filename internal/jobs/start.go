@@ -65,7 +65,7 @@ func Attach(ctx context.Context, s Spec) (j Job, attached bool, err error) {
 		return Job{}, false, err
 	}
 	for _, j := range list {
-		if key, _ := j.line(keyFile); s.Key != "" && key == hash(s.Key) {
+		if key, _ := j.line(keyFile); s.Key != "" && j.State != Newer && key == hash(s.Key) {
 			if j.Collected || s.OnlyRunning && j.State != Running || !j.modified(cancelledFile).IsZero() {
 				break // an older one is staler still
 			}
@@ -85,7 +85,10 @@ func create(s Spec) (j Job, err error) {
 	if j.Dir, err = filepath.Abs(s.Dir); err != nil {
 		return j, err
 	}
-	spec, err := json.Marshal(j)
+	spec, err := json.Marshal(struct {
+		V int `json:"v"`
+		Job
+	}{1, j})
 	if err != nil {
 		return j, err
 	}
@@ -167,7 +170,7 @@ func Enter() (finish func(code int), err error) {
 func prune() {
 	list, _ := List()
 	for i, j := range list {
-		if j.State != Running && (time.Since(j.Started) > maxAge || i >= maxKept && j.Collected) {
+		if j.State != Running && j.State != Newer && (time.Since(j.Started) > maxAge || i >= maxKept && j.Collected) {
 			_ = os.RemoveAll(j.path(".")) // or else next time
 		}
 	}

@@ -57,6 +57,7 @@ const (
 	Blocked    = "blocked" // by a credential
 	DryRun     = "dry_run"
 	Damaged    = "damaged" // only in a list
+	Newer      = "newer"   // a later version saved it
 )
 
 // The verdicts of a quorum, and of a plan.

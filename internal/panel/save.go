@@ -3,6 +3,7 @@ package panel
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -124,8 +125,8 @@ func (s *session) unpin() {
 
 // remove deletes a session that is not running.
 func remove(dir string) error {
-	s, _ := peek(filepath.Base(dir)) // a damaged one goes too
-	if s.running() {
+	s, err := peek(filepath.Base(dir)) // a damaged one goes too
+	if errors.Is(err, config.ErrNewer) || s.running() {
 		return nil
 	}
 	s.unpin()

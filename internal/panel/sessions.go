@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,9 +29,12 @@ func List(task string) (*Sessions, error) {
 	list, task := &Sessions{V: 1, Sessions: []Summary{}}, strings.TrimLeft(task, "#")
 	for _, id := range known {
 		s, err := peek(id)
-		if err != nil {
+		switch {
+		case errors.Is(err, config.ErrNewer):
+			s.Status = Newer
+		case err != nil:
 			s.Status = Damaged
-		} else if s.Status != Complete && s.running() {
+		case s.Status != Complete && s.running():
 			s.Status = Running
 		}
 		if task == "" || s.Task == task {

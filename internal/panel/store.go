@@ -82,20 +82,12 @@ func (s *session) models() []string {
 	return slices.Compact(names)
 }
 
-func (s *session) write(name string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return config.WritePrivate(s.path(name), data)
-}
+func (s *session) write(name string, value any) error { return config.Store(s.path(name), value) }
 
 func (s *session) read(name string, into any) error {
-	data, err := os.ReadFile(s.path(name))
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
+	if err := config.ReadStored(s.path(name), into); errors.Is(err, config.ErrNewer) {
+		return fmt.Errorf("cannot read session %s: %w; upgrade to read it", s.ID, err)
+	} else if err != nil {
 		return fmt.Errorf("session %s is damaged: %w; remove %s, or start again", s.ID, err, s.path(name))
 	}
 	return nil
@@ -106,7 +98,7 @@ func peek(id string) (*session, error) {
 	s := &session{head: head{Summary: Summary{ID: id}}, saved: true, answers: map[string]json.RawMessage{}}
 	err := s.read(headFile, &s.head)
 	if s.ID = id; err == nil && s.V != 1 {
-		err = fmt.Errorf("session %s was saved by another version of git-review; upgrade to read it", id)
+		err = fmt.Errorf("session %s is damaged: it has no version; remove %s, or start again", id, s.path(""))
 	}
 	return s, err
 }

@@ -38,8 +38,6 @@ const (
 	spareSuffix = ".spare"
 )
 
-var errNewer = errors.New("a newer git review wrote it")
-
 func stored(name string) string { return filepath.Join(config.StateDir(), "specs", name) }
 
 // locked runs a function while holding one of the store's locks.
@@ -63,17 +61,11 @@ func transact(run func() error) error {
 }
 
 func decode(file string) (*record, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
+	r := &record{}
+	if err := config.ReadStored(file, r); err != nil {
 		return nil, err
 	}
-	r := &record{}
-	switch err := json.Unmarshal(data, r); {
-	case r.V > format:
-		return nil, errNewer
-	case err != nil:
-		return nil, err
-	case r.V < 1 || r.Path == "" || slices.Contains(r.Comments, nil):
+	if r.V < 1 || r.Path == "" || slices.Contains(r.Comments, nil) {
 		return nil, errors.New("it is not a file of comments")
 	}
 	return r, nil
@@ -86,7 +78,7 @@ func load(id string) (*record, error) {
 	if err == nil {
 		return r, nil
 	}
-	if errors.Is(err, errNewer) {
+	if errors.Is(err, config.ErrNewer) {
 		return nil, fault.Undecided.Errorf("cannot read %s: %w; upgrade this one", file, err)
 	}
 	absent := errors.Is(err, fs.ErrNotExist)

@@ -108,7 +108,7 @@ func readArchive(from io.Reader, d *document.Document) (comments []*Comment, err
 	case len(data) > MaxImport:
 		return nil, fmt.Errorf("the file is over the limit of %d MiB; split it", MaxImport>>20)
 	case archive.V > format:
-		return nil, fmt.Errorf("%w; upgrade this one", errNewer)
+		return nil, fmt.Errorf("%w; upgrade this one", config.ErrNewer)
 	case err != nil:
 		return nil, fmt.Errorf("%w; give JSON as git review spec export writes it", err)
 	case archive.Comments == nil:

@@ -33,7 +33,7 @@ func (r *run) memory(brief lenses.Visual) memory {
 		question = append(question, m.Name, m.ID)
 	}
 	text, _ := json.Marshal(question) // plain data
-	return memory(filepath.Join(config.StateDir(), "visual", gate.Digest(32, string(text))+".json"))
+	return memory(filepath.Join(config.StateDir(), "visual", gate.Digest(32, "git-review testimony 1", string(text))+".json"))
 }
 
 // hold waits for any other run of the same question, so that two at once pay once. It only saves a call, so where

@@ -146,6 +146,9 @@ func read(file string, into any, strict bool) error {
 	if err != nil {
 		return err
 	}
+	if strict && config.Newer([]byte(text)) {
+		return fault.Usage.Errorf("cannot read %s: %w; upgrade this one", file, config.ErrNewer)
+	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if strict {
 		decoder.DisallowUnknownFields()

@@ -3,10 +3,12 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"gitreview/internal/config"
 	"gitreview/internal/fault"
 	"gitreview/internal/git"
 	"gitreview/internal/subject"
@@ -106,6 +108,9 @@ func Prepare(ctx context.Context, req Request) (Summary, error) {
 		return Summary{}, err
 	}
 	defer unlock()
+	if _, err := Open(c.Dir); errors.Is(err, config.ErrNewer) {
+		return Summary{}, err
+	}
 	if err := c.freeze(ctx, drafts); err != nil {
 		return Summary{}, err
 	}
@@ -138,7 +143,7 @@ func (s sources) written(file string) ([]draft, error) {
 		return nil, err
 	}
 	if c.V != 1 {
-		return nil, fault.Usage.Errorf(`%s is not of version 1; give it "v": 1, or upgrade git-review`, file)
+		return nil, fault.Usage.Errorf(`%s is not of version 1; give it "v": 1`, file)
 	}
 	for i, each := range c.Cases {
 		if c.Cases[i].Repo = cmp.Or(each.Repo, "."); each.Repo != "" && !filepath.IsAbs(each.Repo) {

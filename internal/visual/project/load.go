@@ -38,6 +38,7 @@ type Check struct {
 // ID identifies all that the check holds: its rules, and with a command, every byte that this is given.
 func (c *Check) ID() string {
 	sum := sha256.New()
+	sum.Write([]byte("git-review visual check 1\n"))
 	_ = json.NewEncoder(sum).Encode(c.Rules) // a hash takes any write
 	for _, name := range c.Scripts() {
 		_, _ = fmt.Fprintf(sum, "%q %d\n%s", name, len(c.scripts[name]), c.scripts[name])
