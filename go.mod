@@ -27,7 +27,6 @@ require (
 	github.com/tidwall/sjson v1.2.5
 	github.com/urfave/cli/v2 v2.27.7
 	github.com/xrash/smetrics v0.0.0-20261013231157-39c47d93efba
-	github.com/yuin/goldmark v1.8.8
 	github.com/yuin/goldmark/v2 v2.1.17
 	github.com/zalando/go-keyring v0.2.9
 	go.yaml.in/yaml/v4 v4.0.0-rc.2

@@ -82,3 +82,6 @@ func Digest(digits int, parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:(digits+1)/2])[:digits]
 }
+
+// IsHex says whether text has only the lower-case hexadecimal digits of an id.
+func IsHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gitreview/backends"
+	"gitreview/internal/proc"
 )
 
 //go:embed repair.md
@@ -72,7 +73,7 @@ func (c *Chair) Ask(ctx context.Context, req backends.Request, accept func(text 
 		case failure.Kind == backends.Transient && retries < c.board.opts.User.Retries && hasTime(ctx, wait):
 			retries++
 			c.emit(Retrying, fmt.Sprintf("%s; retry %d of %d in %s", failure, retries, c.board.opts.User.Retries, wait.Round(100*time.Millisecond)))
-			if err := sleep(ctx, wait); err != nil {
+			if err := proc.Sleep(ctx, wait); err != nil {
 				return reply, err
 			}
 		default:
@@ -91,13 +92,4 @@ func backoff(retries int, asked time.Duration) time.Duration {
 func hasTime(ctx context.Context, wait time.Duration) bool {
 	deadline, limited := ctx.Deadline()
 	return !limited || time.Until(deadline) > wait
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

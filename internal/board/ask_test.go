@@ -15,6 +15,7 @@ import (
 	"gitreview/backends"
 	"gitreview/internal/calllog"
 	"gitreview/internal/config"
+	"gitreview/internal/proc"
 )
 
 func (w *world) answer(a backends.Answer) {
@@ -97,7 +98,7 @@ func TestIdleAndWallClock(t *testing.T) {
 		w := newWorld(t, "x:silent", "x:chatty")
 		w.script = func(ctx context.Context, call string, req backends.Request) (backends.Answer, error) {
 			for i := 0; call == "x:chatty" && i < 10; i++ {
-				if err := sleep(ctx, 9*time.Minute); err != nil {
+				if err := proc.Sleep(ctx, 9*time.Minute); err != nil {
 					return backends.Answer{}, ctx.Err()
 				}
 				fmt.Fprint(req.Trace, ".")

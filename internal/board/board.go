@@ -7,12 +7,12 @@ package board
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"gitreview/gate"
 	"gitreview/internal/calllog"
 	"gitreview/internal/checks"
 	"gitreview/internal/config"
@@ -62,10 +62,8 @@ type Board struct {
 // New checks the names in the options and the settings. It probes nothing.
 func New(o Options) (*Board, error) {
 	o.User = cmp.Or(o.User, config.Default())
-	id := make([]byte, 8)
-	_, _ = rand.Read(id) // never fails
 	b := &Board{
-		opts: o, run: hex.EncodeToString(id), budget: newBudget(o.User.MaxTokens),
+		opts: o, run: gate.Digest(16, rand.Text()), budget: newBudget(o.User.MaxTokens),
 		history: sync.OnceValue(calllog.Recent), seated: map[*Model]bool{}, failed: map[*Model]bool{},
 	}
 	for _, step := range []func() error{b.readProviders, b.readModels, b.readPreset, b.readEfforts} {

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
+	"gitreview/gate"
 	"gitreview/internal/config"
 	"gitreview/internal/fault"
 )
@@ -89,7 +89,7 @@ func (w *Writer) End(answer, failure string) error {
 // There are none if the run was on another machine, kept none, or has been pruned.
 func Transcripts(run string) ([]Transcript, error) {
 	// A run's id can come from a note that someone else wrote.
-	if run == "" || strings.Trim(run, "0123456789abcdef") != "" {
+	if run == "" || !gate.IsHex(run) {
 		return nil, fault.Usage.Errorf("%q is not the id of a run", run)
 	}
 	files, err := readDir(Dir(run))

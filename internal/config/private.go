@@ -12,11 +12,17 @@ func WritePrivate(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+	return Replace(path, data, 0o600)
+}
+
+// Replace writes a file whole or not at all.
+func Replace(path string, data []byte, mode os.FileMode) error {
 	f, err := os.CreateTemp(filepath.Dir(path), ".new-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(f.Name())
+	_ = f.Chmod(mode) // some file systems have no modes
 	if err := flush(f, data); err != nil {
 		return err
 	}

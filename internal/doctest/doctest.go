@@ -10,10 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
 // Example is a fenced block, a line of one, or a span of code in prose.
@@ -29,25 +28,24 @@ func (e Example) String() string { return fmt.Sprintf("%s.md:%d", e.Page, e.Line
 // Read returns the blocks and spans of every page, given the top of the repository.
 func Read(t testing.TB, top string) (blocks, spans []Example) {
 	names, _ := filepath.Glob(filepath.Join(top, "docs", "*.md"))
-	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	markdown := parser.New(parser.WithExtensions(extension.NewTableParser()))
 	for _, name := range append(names, filepath.Join(top, "README.md")) {
 		source, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		at := func(s text.Segment) Example {
-			return Example{Page: strings.TrimSuffix(filepath.Base(name), ".md"), Line: 1 + bytes.Count(source[:s.Start], []byte("\n"))}
+		at := func(offset int) Example {
+			return Example{Page: strings.TrimSuffix(filepath.Base(name), ".md"), Line: 1 + bytes.Count(source[:offset], []byte("\n"))}
 		}
-		_ = ast.Walk(parser.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-			if block, ok := node.(*ast.FencedCodeBlock); ok && entering && block.Lines().Len() > 0 {
-				e := at(block.Lines().At(0))
-				e.Language, e.Text = string(block.Language(source)), string(block.Lines().Value(source))
+		_ = ast.Walk(markdown.Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if block, ok := node.(*ast.CodeBlock); ok && entering && block.CodeBlockKind == ast.CodeBlockKindFenced && len(block.Value.Segments()) > 0 {
+				e := at(block.Value.Segments()[0].Start)
+				e.Language, _ = block.Language(source)
+				e.Text = block.Value.Str(source)
 				blocks = append(blocks, e)
 			} else if span, ok := node.(*ast.CodeSpan); ok && entering {
-				e := at(span.FirstChild().(*ast.Text).Segment)
-				for part := span.FirstChild(); part != nil; part = part.NextSibling() {
-					e.Text += strings.ReplaceAll(string(part.(*ast.Text).Value(source)), "\n", " ")
-				}
+				e := at(span.Pos())
+				e.Text = span.Value.Value(source)
 				spans = append(spans, e)
 			}
 			return ast.WalkContinue, nil

@@ -103,7 +103,7 @@ func ReadReport(dir string, names []string) (*Report, error) {
 }
 
 func chosen(c *corpus.Corpus, names []string) (boards []*Board, err error) {
-	if err := load(c, boardsFile, &boards); err != nil {
+	if boards, err = knownBoards(c); err != nil {
 		return nil, err
 	}
 	if len(boards) == 0 {

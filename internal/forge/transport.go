@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitreview/internal/fault"
+	"gitreview/internal/proc"
 	"gitreview/internal/render"
 )
 
@@ -59,12 +60,7 @@ func Pause(ctx context.Context, failure error, attempt int, notify func(string))
 	wait := cmp.Or(e.Wait, time.Duration(attempt)*time.Second)
 	cause, _, _ := strings.Cut(e.text, "; ")
 	notify(fmt.Sprintf("%s; waiting %v", cause, wait))
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(wait):
-		return nil
-	}
+	return proc.Sleep(ctx, wait)
 }
 
 // caller is the way to a site. It adds the token, goes nowhere else, turns each failure into an Error, and repeats reads.

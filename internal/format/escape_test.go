@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	htmlrenderer "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	htmlrenderer "github.com/yuin/goldmark/v2/renderer/html"
 
 	"gitreview/gate"
 )
@@ -37,7 +37,8 @@ func awkward() (texts []string) {
 }
 
 var (
-	parser   = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(htmlrenderer.WithUnsafe()))
+	reader   = parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser()))
+	renderer = htmlrenderer.New(htmlrenderer.WithUnsafe(), htmlrenderer.WithExtensions(extension.NewGFMHTMLRenderer(), extension.NewFootnoteHTMLRenderer()))
 	tag      = regexp.MustCompile(`<[^>]*>`)
 	code     = regexp.MustCompile(`(?s)<code>.*?</code>`)
 	linkable = regexp.MustCompile(`@|#\d|://`)
@@ -47,7 +48,8 @@ var (
 func rendered(t *testing.T, markdown string) string {
 	t.Helper()
 	var page bytes.Buffer
-	if err := parser.Convert([]byte(markdown), &page); err != nil {
+	source := []byte(markdown)
+	if err := renderer.Render(&page, source, reader.Parse(source)); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"gitreview/gate"
 	"gitreview/internal/proc"
 )
 
@@ -79,9 +79,7 @@ func Attach(ctx context.Context, s Spec) (j Job, attached bool, err error) {
 func hash(key string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(key))) }
 
 func create(s Spec) (j Job, err error) {
-	id := make([]byte, 6)
-	_, _ = rand.Read(id) // never fails
-	j = Job{ID: hex.EncodeToString(id), Args: s.Args, Started: time.Now()}
+	j = Job{ID: gate.Digest(12, rand.Text()), Args: s.Args, Started: time.Now()}
 	if j.Dir, err = filepath.Abs(s.Dir); err != nil {
 		return j, err
 	}
@@ -127,7 +125,7 @@ func (j Job) launch(ctx context.Context) error {
 		if !alive {
 			return errors.New("it ended before it got under way")
 		}
-		if err := pause(ctx, startPoll); err != nil {
+		if err := proc.Sleep(ctx, startPoll); err != nil {
 			return errors.Join(err, proc.Terminate(pid))
 		}
 	}

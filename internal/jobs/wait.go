@@ -22,7 +22,7 @@ const (
 // and the job has fixed the change that it is about.
 func (j Job) Settle(ctx context.Context) (Job, error) {
 	for j.State == Running && j.modified(begunFile).IsZero() && time.Since(j.Started).Abs() < settleLimit {
-		if err := pause(ctx, startPoll); err != nil {
+		if err := proc.Sleep(ctx, startPoll); err != nil {
 			return j, err
 		}
 		j = load(j.ID)
@@ -44,7 +44,7 @@ func (j Job) Wait(ctx context.Context, limit time.Duration, log io.Writer) (Job,
 		if j.State != Running || limit > 0 && time.Since(began) >= limit {
 			return j, nil
 		}
-		if err := pause(ctx, waitPoll); err != nil {
+		if err := proc.Sleep(ctx, waitPoll); err != nil {
 			return j, err
 		}
 	}
@@ -92,13 +92,4 @@ func (j Job) Cancel(ctx context.Context) (Job, error) {
 		err = fault.Undecided.Errorf("job %s was told to stop and has not; end process %d yourself", j.ID, pid)
 	}
 	return j, err
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -201,10 +201,8 @@ func await(ctx context.Context, done func() bool) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for !done() {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(poll):
+		if err := proc.Sleep(ctx, poll); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitreview/gate"
 	"gitreview/internal/fault"
 	"gitreview/internal/git"
 	"gitreview/internal/render"
@@ -102,13 +103,12 @@ func (x *Exchange) diff(from, to string) ([]git.Change, error) {
 // noteID returns the object that a path in a notes tree annotates, under any fan-out. A path that starts otherwise,
 // such as keys/, is no note; one that only starts like a note would hide some.
 func noteID(path string, digits int) (id string, note, fit bool) {
-	hex := func(s string) bool { return strings.Trim(s, "0123456789abcdef") == "" }
 	parts := strings.Split(path, "/")
-	if !hex(parts[0]) {
+	if !gate.IsHex(parts[0]) {
 		return "", false, true
 	}
 	id = strings.Join(parts, "")
-	fit = len(id) == digits && hex(id) && !slices.ContainsFunc(parts[:len(parts)-1], func(dir string) bool { return len(dir) != 2 })
+	fit = len(id) == digits && gate.IsHex(id) && !slices.ContainsFunc(parts[:len(parts)-1], func(dir string) bool { return len(dir) != 2 })
 	return id, fit, fit
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"gitreview/gate"
 	"gitreview/notes"
@@ -53,7 +52,7 @@ func (n *note) concerns() (paths []gate.Path, bases []string) {
 		}
 	}
 	for _, r := range n.lacking {
-		if a, _ := notes.As[about](r, r.Kind); a.Base != "" && strings.Trim(a.Base, "0123456789abcdef") == "" {
+		if a, _ := notes.As[about](r, r.Kind); a.Base != "" && gate.IsHex(a.Base) {
 			bases = append(bases, a.Base)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"gitreview/internal/checks"
 	"gitreview/internal/fault"
 	"gitreview/internal/git"
+	"gitreview/internal/proc"
 	"gitreview/internal/subject"
 	"gitreview/notes"
 )
@@ -120,10 +121,8 @@ func (x *Exchange) Push(ctx context.Context, sending map[string]string) error {
 		if !errors.Is(err, git.ErrRejected) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(rand.N(50 * time.Millisecond << min(x.Result.Attempts, 6))):
+		if err := proc.Sleep(ctx, rand.N(50*time.Millisecond<<min(x.Result.Attempts, 6))); err != nil {
+			return err
 		}
 		before := x.theirs
 		if err := x.fetch(ctx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitreview/internal/fault"
+	"gitreview/internal/proc"
 )
 
 // parcel is a batch that nobody has taken yet. It holds the comments as they were submitted.
@@ -60,10 +61,8 @@ func Await(ctx context.Context, s *Spec, deliver func(Batch) error) error {
 				return err
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(poll):
+		if err := proc.Sleep(ctx, poll); err != nil {
+			return err
 		}
 	}
 }

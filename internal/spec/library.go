@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitreview/gate"
 	"gitreview/internal/fault"
 	"gitreview/internal/spec/document"
 )
@@ -35,7 +36,7 @@ func Known(name string) (*Spec, error) {
 
 // Listed returns the spec with an id, or nil if none is on the list.
 func Listed(id string) (s *Spec, err error) {
-	if len(id) != len(at("").ID) || !isHex(id) {
+	if len(id) != len(at("").ID) || !gate.IsHex(id) {
 		return nil, nil
 	}
 	r, err := (&Spec{ID: id}).load()
@@ -44,8 +45,6 @@ func Listed(id string) (s *Spec, err error) {
 	}
 	return at(r.Path), nil
 }
-
-func isHex(s string) bool { return strings.Trim(s, "0123456789abcdef") == "" }
 
 // Add puts the spec on the list that servers show. If it has no comments, and is plainly a file that has gone from
 // elsewhere, it takes over that one's comments and returns its path.

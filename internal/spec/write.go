@@ -3,11 +3,11 @@ package spec
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
 
+	"gitreview/gate"
 	"gitreview/internal/fault"
 	"gitreview/internal/spec/document"
 )
@@ -38,7 +38,7 @@ func (s *Spec) Begin(id string, on Selection) (string, error) {
 		c.Anchor = &anchor
 	}
 	return c.ID, s.update(func(r *record) error {
-		if len(c.ID) != 8 || strings.Trim(c.ID, "0123456789abcdef") != "" || r.find(c.ID) != nil {
+		if len(c.ID) != 8 || !gate.IsHex(c.ID) || r.find(c.ID) != nil {
 			return fault.Usage.Errorf("a new comment cannot have the id %q; begin it again", c.ID)
 		}
 		r.Comments = append(r.Comments, c)
@@ -185,10 +185,6 @@ func checkKind(kind string) error {
 	return nil
 }
 
-func newID() string {
-	var id [4]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	return hex.EncodeToString(id[:])
-}
+func newID() string { return gate.Digest(8, rand.Text()) }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Second) }

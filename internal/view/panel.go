@@ -147,7 +147,7 @@ func Sessions(p *render.Page, list *panel.Sessions) {
 	}
 	rows := [][]string{{"id", "time", "kind", "status", "task", "topic"}}
 	for _, s := range list.Sessions {
-		if s.Status == panel.Damaged {
+		if s.Status == panel.Damaged || s.Status == panel.Newer {
 			rows = append(rows, []string{s.ID, "", "", s.Status})
 			continue
 		}
