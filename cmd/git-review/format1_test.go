@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,4 +27,10 @@ func thaw(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
 		ts.Check(os.WriteFile(path, []byte(places.Replace(text)), 0o700))
 	}
+}
+
+// getPage prints a page of a server that the script started, given the server's URL with its token, and a path.
+func getPage(ts *testscript.TestScript, _ bool, args []string) {
+	_, err := ts.Stdout().Write(request(ts, http.MethodGet, args[0], args[1], ""))
+	ts.Check(err)
 }

@@ -31,7 +31,7 @@ func TestScript(t *testing.T) { runScripts(t, "script", nil) }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"repo": repo, "git": git, "sh": sh, "exits": exits, "calls": calls, "json": jsonIs, "capture": capture,
-	"requests": requests, "forge": forgeCommand, "spec-submit": specSubmit, "nothing-left": nothingLeft, "shot": shot, "thaw": thaw,
+	"requests": requests, "forge": forgeCommand, "spec-submit": specSubmit, "nothing-left": nothingLeft, "shot": shot, "thaw": thaw, "page": getPage,
 }
 
 func runScripts(t *testing.T, dir string, more func(*testscript.Env) error) {

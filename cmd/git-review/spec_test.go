@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -10,15 +11,23 @@ import (
 
 // specSubmit presses Submit on a spec's page, given its URL with the token.
 func specSubmit(ts *testscript.TestScript, _ bool, args []string) {
-	page, err := url.Parse(args[0])
+	request(ts, http.MethodPost, args[0], "submit", "{}")
+}
+
+// request asks for a path under a URL that holds its server's token, and returns the answer.
+func request(ts *testscript.TestScript, method, address, path, body string) []byte {
+	base, err := url.Parse(address)
 	ts.Check(err)
-	req, err := http.NewRequest(http.MethodPost, "http://"+page.Host+page.Path+"submit", strings.NewReader("{}"))
+	req, err := http.NewRequest(method, "http://"+base.Host+base.Path+path, strings.NewReader(body))
 	ts.Check(err)
-	req.Header.Set("Authorization", "Bearer "+page.Query().Get("token"))
+	req.Header.Set("Authorization", "Bearer "+base.Query().Get("token"))
 	response, err := http.DefaultClient.Do(req)
 	ts.Check(err)
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		ts.Fatalf("submit: %s", response.Status)
+		ts.Fatalf("%s: %s", path, response.Status)
 	}
+	answer, err := io.ReadAll(response.Body)
+	ts.Check(err)
+	return answer
 }

@@ -3,7 +3,6 @@ package board
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -70,7 +69,7 @@ func digest(parts ...any) string {
 
 // readCooldown takes a file that is missing or damaged for a cooldown long past.
 func readCooldown(path string) (c Cooldown) {
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &c) != nil {
+	if config.ReadStored(path, &c) != nil {
 		return Cooldown{}
 	}
 	return c
@@ -117,11 +116,7 @@ func (cs *cooldowns) start(m *Model, a *account, f *backends.Failure) error {
 	c := Cooldown{Model: m.Name, Account: a.dir, Kind: f.Kind, Reason: f.Message, Until: time.Now().Add(length)}
 	path := cooldownPath(m, a)
 	cs.own.Store(path, c)
-	data, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	return config.WritePrivate(path, data)
+	return config.Store(path, c)
 }
 
 // end lifts a cooldown that an answer has shown to be over. It leaves one that a parallel call has just begun.

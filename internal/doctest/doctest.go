@@ -44,7 +44,10 @@ func Read(t testing.TB, top string) (blocks, spans []Example) {
 				e.Text = block.Value.Str(source)
 				blocks = append(blocks, e)
 			} else if span, ok := node.(*ast.CodeSpan); ok && entering {
-				e := at(span.Pos())
+				for node.Pos() < 0 { // a span in a table that has an escaped bar
+					node = node.Parent()
+				}
+				e := at(node.Pos())
 				e.Text = span.Value.Value(source)
 				spans = append(spans, e)
 			}
