@@ -49,11 +49,12 @@ func (j *Judge) Findings(q Question) []Finding {
 			return ok
 		}))
 	}
+	j.records.Expect(files[len(q.Change.Files):])
 	for _, f := range files {
 		_, own := q.Change.File(f.Path)
 		flagged := j.flagged(f.Path, q.Search)
 		// The review that credited this very step ran the built-in checks, and flagged the path if they objected.
-		checked := q.Search == Blockers && !flagged && len(j.edge(f).Seats) > 0
+		checked := (q.Search == Blockers || !own) && !flagged && len(j.edge(f).Seats) > 0
 		if found := j.builtIn(q.Change, f, own && !checked); len(found) > 0 && !j.Unchanged(q, f) {
 			add(found)
 		}
@@ -71,7 +72,7 @@ func (j *Judge) Findings(q Question) []Finding {
 			}
 			continue
 		}
-		add(j.builtIn(c, whole, flagged || b.Shipped))
+		add(j.builtIn(c, whole, flagged || b.Shipped && !(checked && whole == f)))
 		add(j.recorded(j.Unit(c, whole), q.Search))
 	}
 	findings := slices.Collect(maps.Values(byID))

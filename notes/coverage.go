@@ -28,6 +28,22 @@ func (s *Store) Credits(step gate.Step) ([]gate.Credit, error) {
 	return all[gate.Credit](s, stepKey(step), "credit", nil)
 }
 
+// credits decodes each record once: a review judges every file before and after it writes.
+func (s *Store) credits(note []Record) (credits []gate.Credit, doubt error) {
+	for i, r := range note {
+		some, ok := s.decoded[r.ID]
+		if !ok {
+			var err error
+			if some, err = decode[gate.Credit](note[i:i+1], "credit", nil); err == nil {
+				s.decoded[r.ID] = some
+			}
+			doubt = cmp.Or(doubt, err)
+		}
+		credits = append(credits, some...)
+	}
+	return credits, doubt
+}
+
 // Links returns the most recent steps that lead on from a file's content.
 func (s *Store) Links(path gate.Path, state gate.State) ([]gate.Link, error) {
 	return listed[gate.Link](s, fromKey(path, state), recentPages, "link")

@@ -37,9 +37,10 @@ type Store struct {
 	tip      string
 	loaded   bool
 	byBlob   map[string][]Record
-	pending  map[Key][]Record // added, and not yet committed
-	counted  map[string]int   // by a list's id, the pages that it had when last counted
-	recalled bool             // the file of counts has been read
+	decoded  map[string][]gate.Credit // by record id
+	pending  map[Key][]Record         // added, and not yet committed
+	counted  map[string]int           // by a list's id, the pages that it had when last counted
+	recalled bool                     // the file of counts has been read
 	signer   func() (Signer, error)
 	seals    map[string]verified
 	trial    bool
@@ -51,7 +52,10 @@ func Open(repo Repository) *Store { return OpenAt(repo, Ref) }
 
 // OpenAt is Open for records that are kept apart, under another ref.
 func OpenAt(repo Repository, ref string) *Store {
-	return &Store{repo: repo, ref: ref, byBlob: map[string][]Record{}, pending: map[Key][]Record{}, counted: map[string]int{}, seals: map[string]verified{}}
+	return &Store{
+		repo: repo, ref: ref, byBlob: map[string][]Record{}, decoded: map[string][]gate.Credit{},
+		pending: map[Key][]Record{}, counted: map[string]int{}, seals: map[string]verified{},
+	}
 }
 
 // Trial returns a store whose writes stay in memory.

@@ -45,7 +45,7 @@ func (v *View) Credits(step gate.Step) (credits []gate.Credit, err error) {
 		return nil, err
 	}
 	if by == nil {
-		return decode[gate.Credit](note, "credit", nil)
+		return v.credits(note)
 	}
 	trust, _ := v.Trust()
 	var doubt error

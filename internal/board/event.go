@@ -16,7 +16,7 @@ type Event struct {
 	Model   string
 	Purpose string
 	Text    string
-	Typical func() time.Duration `json:"-"` // Asking: how long this model's calls have lately taken; 0 if not known
+	Typical time.Duration // Asking: how long this model's calls have lately taken; 0 if not known
 }
 
 // EventKind says what happened. Those from Waiting on are the states of a chair.
@@ -70,7 +70,7 @@ func (c *Chair) emit(kind EventKind, text string) {
 	e := Event{Kind: kind, Chair: c.id, Role: c.Role, Model: c.Model.Name, Purpose: c.report.Purpose, Text: text}
 	c.mu.Unlock()
 	if kind == Asking && c.board.opts.Events != nil {
-		e.Typical = sync.OnceValue(func() time.Duration { return c.board.history().Typical(e.Model, e.Purpose) })
+		e.Typical = c.board.history().Typical(e.Model, e.Purpose)
 	}
 	c.board.emit(e)
 }

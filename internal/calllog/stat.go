@@ -90,7 +90,7 @@ func Seconds(d time.Duration) float64 {
 // How much history an estimate reads, so that its cost does not grow with use.
 const (
 	recentDays  = 14
-	recentBytes = 64 << 10
+	recentBytes = 32 << 10
 )
 
 // History is the latest calls on this machine.

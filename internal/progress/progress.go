@@ -193,10 +193,10 @@ func (r *row) elapsed() time.Duration {
 }
 
 func (r *row) estimate() string {
-	if r.Typical == nil || r.Typical() < time.Second {
+	if r.Typical < time.Second {
 		return ""
 	}
-	return "usually " + clock(r.Typical())
+	return "usually " + clock(r.Typical)
 }
 
 // clock writes 0.4s, 12s or 3m05s.

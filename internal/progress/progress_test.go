@@ -16,7 +16,7 @@ import (
 func play(w io.Writer, live bool) {
 	d := New(w, live)
 	seat := func(chair int, model string, kind board.EventKind, text string) {
-		d.Event(board.Event{Kind: kind, Chair: chair, Role: "security", Model: model, Purpose: "review", Text: text, Typical: func() time.Duration { return 45 * time.Second }})
+		d.Event(board.Event{Kind: kind, Chair: chair, Role: "security", Model: model, Purpose: "review", Text: text, Typical: 45 * time.Second})
 	}
 	d.Event(board.Event{Kind: board.Sending, Model: "a", Text: "Acme (billed)"})
 	d.Event(board.Event{Kind: board.Logging, Text: "/state/run"})
@@ -76,7 +76,7 @@ func TestTheTableFitsAnyScreen(t *testing.T) {
 		e := board.Event{Kind: board.Answered, Role: "correctness", Model: "openrouter:" + strings.Repeat("é", 2*i), Purpose: "validate"}
 		rows = append(rows, &row{Event: e, began: time.Now(), ended: time.Now()})
 	}
-	rows[29].Kind, rows[29].ended, rows[29].Typical = board.Asking, time.Time{}, func() time.Duration { return time.Minute }
+	rows[29].Kind, rows[29].ended, rows[29].Typical = board.Asking, time.Time{}, time.Minute
 	for width := 4; width <= 140; width++ {
 		for _, height := range []int{3, 10, 31, 50} {
 			lines := table(rows, width, height, false)
