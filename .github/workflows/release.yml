@@ -25,6 +25,7 @@ jobs:
           version=${GITHUB_REF_NAME#v}
           grep -F "const Release = \"${version%%-*}\"" internal/config/version.go
       - run: go test -timeout 30m ./...
+      - run: go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./cmd/git-review
       - uses: goreleaser/goreleaser-action@v6
         with:
           version: v2.11.2

@@ -15,7 +15,7 @@ func Nearest(name string, valid []string) (best string, near bool) {
 			best, least = v, d
 		}
 	}
-	return best, least >= 0 && least <= max(2, len(best)/3)
+	return best, least >= 0 && least <= max(2, len(best)/3) && least < len(best)
 }
 
 // Unknown returns the usage error for a name, such as a role or a key, that is not among the valid ones.

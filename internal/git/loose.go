@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/zlib"
+	"errors"
 	"io"
 	"os"
 	"strconv"
@@ -51,7 +52,7 @@ func (r *Repo) readLoose(id string, limit int64) (o Object, ok bool) {
 	data, err := take(&in.text, min(size, limit))
 	if err == nil && size <= limit {
 		_, err = in.text.ReadByte() // the end is where the checksum is verified
-		return Object{id, kind, size, data}, err == io.EOF
+		return Object{id, kind, size, data}, errors.Is(err, io.EOF)
 	}
 	return Object{id, kind, size, data}, err == nil
 }
