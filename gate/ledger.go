@@ -72,7 +72,7 @@ func (j *Judge) Findings(q Question) []Finding {
 			}
 			continue
 		}
-		add(j.builtIn(c, whole, flagged || b.Shipped && !(checked && whole == f)))
+		add(j.builtIn(c, whole, flagged || b.Shipped && (!checked || whole != f)))
 		add(j.recorded(j.Unit(c, whole), q.Search))
 	}
 	findings := slices.Collect(maps.Values(byID))

@@ -24,19 +24,26 @@ type Spool struct {
 
 // Write adds to the present text. A failure is for Err to tell.
 func (s *Spool) Write(p []byte) (int, error) {
+	if s.held += len(p); s.out == nil && s.Room > 0 && s.held > s.Room {
+		s.spill()
+	}
 	if s.out == nil {
-		if s.held += len(p); s.Room == 0 || s.held <= s.Room || s.err != nil {
-			s.text = append(s.text, p...)
-			return len(p), nil
-		}
-		if s.file, s.err = os.CreateTemp("", "git-review-diff-"); s.err != nil {
-			return s.Write(p)
-		}
-		_ = os.Remove(s.file.Name()) // where an open file can go, not even SIGKILL leaves it behind
-		s.out, p, s.text = bufio.NewWriterSize(s.file, 64<<10), append(s.text, p...), nil
+		s.text = append(s.text, p...)
+		return len(p), nil
 	}
 	s.end += int64(len(p))
 	return s.out.Write(p)
+}
+
+func (s *Spool) spill() {
+	if s.file, s.err = os.CreateTemp("", "git-review-diff-"); s.err != nil {
+		s.Room = 0
+		return
+	}
+	_ = os.Remove(s.file.Name()) // where an open file can go, not even SIGKILL leaves it behind
+	s.out, s.end = bufio.NewWriterSize(s.file, 64<<10), int64(len(s.text))
+	_, _ = s.out.Write(s.text) // Flush repeats a failure
+	s.text = nil
 }
 
 // Take ends the present text and returns it. Texts can be read side by side, until Close.
