@@ -34,6 +34,8 @@ type Report struct {
 	Difference *pixels.Difference `json:"difference,omitempty"`
 	DiffImage  string             `json:"diff_image,omitempty"`
 
+	IntentJudged *bool `json:"intent_judged,omitempty"` // nil if there is no intent
+
 	Witness *Witness           `json:"witness"` // nil if no model looked
 	Plan    *Plan              `json:"plan,omitempty"`
 	Seats   []board.SeatReport `json:"seats"`

@@ -81,6 +81,12 @@ func Run(ctx context.Context, req Request) (*Report, error) {
 	if ctx.Err() != nil && r.report.Witness == nil {
 		return nil, context.Cause(ctx)
 	}
+	if r.req.Intent != "" {
+		r.report.IntentJudged = new(r.report.Witness != nil)
+	}
+	if r.req.Intent != "" && req.Offline {
+		r.report.Notices = append(r.report.Notices, "the intent was not judged, since only a model can do that; leave out --offline")
+	}
 	r.report.conclude()
 	return r.report, nil
 }

@@ -80,7 +80,7 @@ func (r Region) objection(s Shot) string {
 }
 
 // run runs the command in a directory that holds only the scripts that were trusted, so that what runs is what was
-// hashed. Exit 0 is no objection, and 1 is one.
+// hashed. Exit 0 is no objection, and 1 is one. A crash may exit 1 too, and is told by its writing to stderr.
 func (c *Check) run(ctx context.Context, s Shot) (objection string, err error) {
 	dir, remove, err := proc.TempDir("check")
 	if err != nil {
@@ -97,17 +97,26 @@ func (c *Check) run(ctx context.Context, s Shot) (objection string, err error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout.Duration, fmt.Errorf("its command did not end within %v; mend it, or raise its timeout", c.Timeout))
 	defer cancel()
-	var out, log head
+	var out head
+	var log proc.Tail
 	err = proc.Supervise(ctx, proc.Command{Argv: argv, Dir: dir, Env: env, Stdout: &out, Stderr: &log})
+	complaint := []rune(oneLine(log.String()))
 	switch {
 	case err == nil:
 		return "", nil
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
-	case proc.ExitCode(err) == 1 && (out.String() != "" || log.String() == ""): // a crash may exit 1 too, and writes only to stderr
+	case proc.ExitCode(err) == 1 && len(complaint) == 0:
 		return cmp.Or(out.String(), "its command exited 1"), nil
 	}
-	return "", fmt.Errorf("its command failed (%w): %s; it must exit 0, or print its objection on stdout and exit 1", err, cmp.Or(log.String(), "it said nothing"))
+	var said string
+	if out.String() != "" {
+		said = ", stdout: " + out.String()
+	}
+	if len(complaint) > 0 {
+		said += ", stderr: " + string(complaint[max(0, len(complaint)-maxSaid):]) // a traceback ends with its cause
+	}
+	return "", fmt.Errorf("its command failed (%w)%s; it must exit 0, or exit 1 with its objection on stdout and nothing on stderr", err, cmp.Or(said, " and said nothing"))
 }
 
 // layOut writes the scripts and the images, and returns the environment that names the latter.
@@ -143,6 +152,11 @@ func (h *head) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (h *head) String() string {
-	return render.Clip(strings.Join(strings.Fields(checks.Mask("", strings.ToValidUTF8(string(h.kept), ""))), " "), 500)
+func (h *head) String() string { return render.Clip(oneLine(string(h.kept)), maxSaid) }
+
+// maxSaid is how many characters of each of a command's streams are shown.
+const maxSaid = 500
+
+func oneLine(output string) string {
+	return strings.Join(strings.Fields(checks.Mask("", strings.ToValidUTF8(output, ""))), " ")
 }
