@@ -20,6 +20,7 @@ type Task struct {
 	Unlisted int       // findings left out
 	Grid     Grid
 	Panels   []notes.Panel
+	QA       []notes.QARun // the latest, newest first
 }
 
 // Grid is who has seen each file: of the branch, or where that has no verdict, of the latest iteration.
@@ -31,6 +32,7 @@ type Grid struct {
 }
 
 const (
+	mostQARuns   = 10
 	notePages    = 2 // of a task's list, on one page of its history
 	mostFindings = 60
 	mostGridRows = 200
@@ -62,6 +64,11 @@ func ReadTask(w *subject.Workspace, name string, page int) (*Task, error) {
 	if t.Panels, err = w.Notes.Panels(name, 1); err != nil {
 		return nil, err
 	}
+	if t.QA, err = w.Notes.QARuns(name, 1); err != nil {
+		return nil, err
+	}
+	slices.Reverse(t.QA)
+	t.QA = t.QA[:min(len(t.QA), mostQARuns)]
 	t.Ship = shipOf(w, t.Latest)
 	t.Grid = t.grid(w)
 	ids := mentioned(t.Reviews()...)

@@ -41,6 +41,15 @@ func TestShipStatusIsThatOfTheTasksBranch(t *testing.T) {
 	f.shows("/?q=T-ready", "No verdict T-ready", "no_such_key")
 }
 
+func TestATaskShowsItsQARuns(t *testing.T) {
+	f := newFixture(t)
+	f.blocked()
+	f.Write("docs/tests/qa.toml", "[sut.bot]\ncommand = [\"no-such-bot\"]\n")
+	f.Write("docs/tests/suites/a.md", "## Case: it greets\nSend: /start\nExpect: Hello\n")
+	f.run(3, "qa")
+	f.shows("/task?name=work", "QA runs", "Bot: 0 passed, 0 failed, 1 blocked", "BLOCKED it greets docs/tests/suites/a.md:1")
+}
+
 func TestDecisionsVotesAndLinks(t *testing.T) {
 	f := newFixture(t)
 	id, iteration := f.blocked()

@@ -85,11 +85,11 @@ func label(status any) string {
 func tone(status any) string {
 	among := func(words string) bool { return slices.Contains(strings.Fields(words), fmt.Sprint(status)) }
 	switch {
-	case among("ready pass fixed answered clean approved stands"):
+	case among("ready pass fixed answered clean approved stands PASS"):
 		return "good"
-	case among("blocked blocking failed concern split unapproved damaged"):
+	case among("blocked blocking failed concern split unapproved damaged FAIL"):
 		return "bad"
-	case among("unreviewed undecided incomplete open retrying repairing unclear no_quorum needs_revision"):
+	case among("unreviewed undecided incomplete open retrying repairing unclear no_quorum needs_revision BLOCKED"):
 		return "warn"
 	case among("uncommitted running asking"):
 		return "info"
