@@ -41,13 +41,15 @@ func Find(setting string) (string, error) {
 	return "", errors.New(`no Chromium or Chrome is on PATH; install one, or set browser = "PATH" in your config.toml`)
 }
 
-// flags keep the browser from doing anything on its own account, and from slowing a page that is not in front.
+// flags keep the browser from doing anything on its own account, and from slowing a page that is not in front. Without
+// the last line of features, each window costs two more processes: one for a toolbar that nobody sees, and a spare.
 const flags = `--headless --disable-gpu --disable-quic --no-first-run --no-default-browser-check --disable-background-networking
 	--disable-component-update --disable-sync --disable-default-apps --disable-extensions --disable-breakpad --disable-domain-reliability
 	--disable-client-side-phishing-detection --metrics-recording-only --no-pings --enable-automation --password-store=basic --use-mock-keychain
-	--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying
 	--disable-background-timer-throttling --disable-backgrounding-occluded-windows --disable-renderer-backgrounding --disable-hang-monitor
-	--disable-ipc-flooding-protection --disable-popup-blocking --disable-prompt-on-repost --disable-dev-shm-usage --force-color-profile=srgb --mute-audio`
+	--disable-ipc-flooding-protection --disable-popup-blocking --disable-prompt-on-repost --disable-dev-shm-usage --force-color-profile=srgb --mute-audio
+	--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying,` +
+	`InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess`
 
 const startLimit = time.Minute
 
