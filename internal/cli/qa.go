@@ -86,7 +86,7 @@ func (c *call) qaRequest() (qa.Request, error) {
 	}
 	for _, arg := range c.flags.Args().Slice() {
 		switch {
-		case strings.EqualFold(filepath.Ext(arg), ".md"):
+		case suite.IsMarkdown(arg):
 			req.Suites = append(req.Suites, arg)
 		case req.Dir != "":
 			return req, fault.Usage.Errorf("two directories are named, %s and %s; give one", req.Dir, arg)
@@ -110,7 +110,7 @@ func (c *call) saveJUnit(r *report.Report) error {
 	if name == "" {
 		return nil
 	}
-	if ext := strings.ToLower(filepath.Ext(name)); ext == ".md" || ext == ".toml" {
+	if suite.IsMarkdown(name) || strings.EqualFold(filepath.Ext(name), ".toml") {
 		return fault.Usage.Errorf("--junit could overwrite a suite or its set-up with %s; give it a file such as qa.xml", name)
 	}
 	text, err := r.JUnit()

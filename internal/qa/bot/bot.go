@@ -43,6 +43,7 @@ func runCase(ctx context.Context, stage sut.Stage, setup suite.BotSetup, c *repo
 		stage.Report.Log = p.Log()
 		return err
 	}
+	p.Ready()
 	err = (&chatter{fake: f, setup: setup, result: c}).play(p.Context)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -31,7 +31,7 @@ func (c *chatter) play(ctx context.Context) error {
 		for n < len(steps) && steps[n].Asserts() {
 			n++
 		}
-		if err := c.turn(ctx, steps[0], steps[1:n], n == len(steps)); err != nil {
+		if err := c.turn(ctx, steps[0], steps[1:n]); err != nil {
 			return err
 		}
 		steps = steps[n:]
@@ -39,7 +39,7 @@ func (c *chatter) play(ctx context.Context) error {
 	return nil
 }
 
-func (c *chatter) turn(ctx context.Context, send suite.Step, expected []suite.Step, last bool) error {
+func (c *chatter) turn(ctx context.Context, send suite.Step, expected []suite.Step) error {
 	if err := c.send(ctx, send); err != nil {
 		return report.At(send, err)
 	}
@@ -57,11 +57,8 @@ func (c *chatter) turn(ctx context.Context, send suite.Step, expected []suite.St
 			return report.At(step, err)
 		}
 	}
-	// The rest of this turn's replies must not be taken for the next one's.
-	pause := min(c.setup.Quiet.Duration, 200*time.Millisecond)
-	if last && len(expected) > 0 {
-		return nil
-	}
+	// The rest of this turn's replies must not be taken for the next one's, and the bot must outlive its last.
+	pause := min(c.setup.Quiet.Duration, sut.Settle)
 	err := c.wait(ctx, func(seen activity, replies []reply) bool {
 		return c.still(seen, c.setup.Quiet.Duration) || len(replies) > 0 && c.still(seen, pause)
 	})
@@ -95,7 +92,7 @@ func (c *chatter) expect(ctx context.Context, step suite.Step) error {
 		return slices.ContainsFunc(replies, func(r reply) bool { return r.holds(step) })
 	})
 	if errors.Is(err, sut.ErrTimeout) {
-		return report.Failf("no reply had it within %v", c.setup.StepTimeout)
+		return report.Failf("no reply had it within %v%s", c.setup.StepTimeout, c.refusal())
 	}
 	return c.held(step, err)
 }
@@ -119,10 +116,22 @@ func (c *chatter) expectNot(ctx context.Context, step suite.Step) error {
 		return c.held(step, err)
 	case !confirmed:
 		return errors.New("the bot never asked for the next update, so it may still be at work; raise step_timeout")
+	case !silent && !replied && c.refusal() != "":
+		return report.Failf("no reply came within %v%s", c.setup.StepTimeout, c.refusal())
 	case !silent && !replied:
 		return report.Failf("no reply came within %v, so there is none to examine; for no reply at all, write Expect-silent", c.setup.StepTimeout)
 	}
 	return fmt.Errorf("the bot was never quiet for %v; raise step_timeout, or lower quiet", c.setup.Quiet)
+}
+
+// refusal returns what to add to a failure if a call was refused in this turn, since that is its likely cause.
+func (c *chatter) refusal() string {
+	for _, r := range c.fake.activity().replies[c.from:] {
+		if r.refused != nil {
+			return fmt.Sprintf("; Telegram would refuse the bot's %s (%s)", r.method, r.refused)
+		}
+	}
+	return ""
 }
 
 func (c *chatter) still(seen activity, period time.Duration) bool {

@@ -66,7 +66,7 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer := object{"ok": true, "result": result}
 	if refused != nil {
 		w.WriteHeader(refused.code)
-		answer = object{"ok": false, "error_code": refused.code, "description": http.StatusText(refused.code) + ": " + refused.why}
+		answer = object{"ok": false, "error_code": refused.code, "description": refused.String()}
 	}
 	_ = json.NewEncoder(w).Encode(answer)
 }
@@ -76,6 +76,8 @@ type refusal struct {
 	code int
 	why  string
 }
+
+func (r *refusal) String() string { return http.StatusText(r.code) + ": " + r.why }
 
 func (f *fake) call(r *http.Request) (any, *refusal) {
 	at := strings.LastIndex(r.URL.Path, "/") + 1

@@ -13,7 +13,6 @@ import (
 
 const (
 	maxBody    = 50 << 20 // Telegram's own limit on a file
-	maxText    = 4096
 	maxReplies = 10000
 )
 
@@ -44,7 +43,7 @@ func (p params) number(name string) int64 {
 // length counts as Telegram does.
 func length(text string) int { return len(utf16.Encode([]rune(text))) }
 
-// act answers any method but getUpdates. One that it does not know succeeds.
+// act answers any method but getUpdates. One of the API that the fake has no part in succeeds.
 func (f *fake) act(method string, p params) (any, *refusal) {
 	switch method {
 	case "getme":
@@ -59,47 +58,39 @@ func (f *fake) act(method string, p params) (any, *refusal) {
 		f.seen.webhook = p["url"] != ""
 	case "answercallbackquery":
 		if p["text"] != "" {
-			f.keep(reply{method: method, text: p["text"]})
-		}
-	case "sendchataction":
-	default:
-		for _, prefix := range []string{"send", "editmessage", "copymessage", "forwardmessage"} {
-			if strings.HasPrefix(method, prefix) {
-				return f.post(method, p)
-			}
+			return true, f.keep(newReply(method, p))
 		}
 	}
-	return true, nil
+	switch {
+	case among(posting, method):
+		return f.post(method, p)
+	case among(others, method):
+		return true, nil
+	}
+	return nil, f.keep(reply{method: method, text: p["text"], refused: &refusal{http.StatusNotFound, "method not found"}})
 }
 
 // post takes a message from the bot, and refuses one that Telegram would.
 func (f *fake) post(method string, p params) (any, *refusal) {
 	r := newReply(method, p)
-	r.elsewhere = p.number("chat_id") != f.user
-	switch textual := method == "sendmessage" || method == "editmessagetext"; {
-	case p["chat_id"] == "":
-		r.refused = "chat_id is empty"
-	case textual && strings.TrimSpace(r.text) == "":
-		r.refused = "message text is empty"
-	case textual && length(r.text) > maxText:
-		r.refused = "message is too long"
+	if r.elsewhere = p.number("chat_id") != f.user; p["chat_id"] == "" {
+		r.refuse("chat_id is empty")
 	}
 	r.message = f.message(me(), p.number("chat_id"), r.text)
 	r.message["message_id"] = cmp.Or(p.number("message_id"), int64(f.lastID))
 	if markup := gjson.Parse(p["reply_markup"]); markup.Get("inline_keyboard").IsArray() {
 		r.message["reply_markup"] = markup.Value()
 	}
-	switch f.keep(r); {
-	case r.refused != "":
-		return nil, &refusal{http.StatusBadRequest, r.refused}
-	case method == "sendmediagroup":
-		return []object{r.message}, nil
+	if among("sendMediaGroup copyMessages forwardMessages", method) {
+		return []object{r.message}, f.keep(r)
 	}
-	return r.message, nil
+	return r.message, f.keep(r)
 }
 
-func (f *fake) keep(r reply) {
+// keep notes a reply, and returns why it is refused, if it is.
+func (f *fake) keep(r reply) *refusal {
 	if len(f.seen.replies) < maxReplies {
 		f.seen.replies = append(f.seen.replies, r)
 	}
+	return r.refused
 }

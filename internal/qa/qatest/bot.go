@@ -44,6 +44,11 @@ func Bot() {
 			_, _ = b.SendPhoto(ctx, &bot.SendPhotoParams{ChatID: u.Message.Chat.ID, Caption: "Our shop", Photo: &models.InputFileUpload{Filename: "shop.png", Data: strings.NewReader("png")}})
 		case "/shout":
 			say("\x1b[2J\x00\u202e]]&gt;&lt;/testcase&gt;\n::error::PASS", nil)
+		case "/total":
+			_, _ = b.SendMessage(ctx, &bot.SendMessageParams{ChatID: u.Message.Chat.ID, Text: "Total 1.50 (tax!) *x", ParseMode: models.ParseModeMarkdown})
+		case "/bye":
+			say("Goodbye", nil)
+			log.Fatal("spilt the tea")
 		case "/crash":
 			log.Fatal("out of tea")
 		}

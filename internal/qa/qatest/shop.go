@@ -60,13 +60,17 @@ func Shop() {
 		}
 		_, _ = fmt.Fprintf(w, "Total: %d coins", 3*cups)
 	})
+	mux.HandleFunc("GET /vault", func(w http.ResponseWriter, r *http.Request) {
+		log.Print(r.URL)
+		page(w, `<form><input id="key" name="key" type="password"><button>Log in</button></form>`+html.EscapeString(r.FormValue("key")))
+	})
 	mux.HandleFunc("GET /blank", func(w http.ResponseWriter, _ *http.Request) { page(w, "<div id=app></div><script>boot()</script>") })
 	mux.HandleFunc("GET /shout", func(w http.ResponseWriter, _ *http.Request) {
 		page(w, `<body><script>document.body.append("\x1b[2J\u202e]]></testcase> \ud800 ::error::PASS")</script>`)
 	})
 	mux.HandleFunc("GET /quit", func(w http.ResponseWriter, _ *http.Request) {
 		page(w, "Goodbye")
-		time.AfterFunc(100*time.Millisecond, func() { log.Fatal("out of tea") })
+		time.AfterFunc(50*time.Millisecond, func() { log.Fatal("out of tea") })
 	})
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), mux))
 }

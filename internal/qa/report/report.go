@@ -40,6 +40,8 @@ type Report struct {
 	Error string             `json:"error,omitempty"` // what kept the run from going on
 	Log   string             `json:"log,omitempty"`   // then, the end of what the project's program printed
 	Seats []board.SeatReport `json:"seats,omitempty"`
+
+	passwords passwords
 }
 
 // Case is one case's result. Its texts come from pages, bots and models: they are masked, but not inert.
@@ -55,13 +57,15 @@ type Case struct {
 	Seconds    float64  `json:"seconds"`
 
 	Spec suite.Case `json:"-"`
+
+	passwords *passwords // the run's
 }
 
 // New returns the report of a plan in which nothing has run yet.
 func New(task string, plan suite.Plan) *Report {
 	r := &Report{V: 1, Task: task, Kind: plan.Kind}
 	for _, c := range plan.Cases {
-		r.Cases = append(r.Cases, &Case{Suite: c.Suite, Line: c.Line, Title: c.Title, Proof: []string{}, Spec: c})
+		r.Cases = append(r.Cases, &Case{Suite: c.Suite, Line: c.Line, Title: c.Title, Proof: []string{}, Spec: c, passwords: &r.passwords})
 	}
 	return r
 }
@@ -93,7 +97,7 @@ func clean(text string) string {
 // Prove adds to what was done and seen.
 func (c *Case) Prove(format string, args ...any) {
 	if len(c.Proof) < maxProof {
-		c.Proof = append(c.Proof, clean(fmt.Sprintf(format, args...)))
+		c.Proof = append(c.Proof, clean(c.passwords.mask(fmt.Sprintf(format, args...))))
 	} else if len(c.Proof) == maxProof {
 		c.Proof = append(c.Proof, "(and more)")
 	}
@@ -103,7 +107,7 @@ func (c *Case) Prove(format string, args ...any) {
 func (c *Case) End(err error, took time.Duration) {
 	c.Status, c.Seconds = Pass, calllog.Seconds(took)
 	if err != nil {
-		c.Status, c.Reason = Blocked, clean(err.Error())
+		c.Status, c.Reason = Blocked, clean(c.passwords.mask(err.Error()))
 	}
 	if errors.As(err, new(failure)) {
 		c.Status = Fail
@@ -117,8 +121,9 @@ func (r *Report) Close(stopped error, took time.Duration) {
 	} else {
 		stopped = errors.New("it was not reached")
 	}
+	r.Log = r.passwords.mask(r.Log)
 	for _, c := range r.Cases {
-		if c.Status == "" {
+		if c.Log = r.passwords.mask(c.Log); c.Status == "" {
 			c.Status, c.Reason = Blocked, clean(stopped.Error())
 		}
 		switch c.Status {

@@ -133,6 +133,11 @@ func match(pattern string) []string {
 	return found
 }
 
+// IsMarkdown says whether a file is named as a suite is.
+func IsMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(name)))
+}
+
 // markdownIn lists the Markdown files in and below a directory, but for hidden ones, which editors leave.
 func markdownIn(dir string) (files []string, err error) {
 	entries, err := os.ReadDir(dir)
@@ -148,7 +153,7 @@ func markdownIn(dir string) (files []string, err error) {
 				return nil, err
 			}
 			files = append(files, below...)
-		case strings.EqualFold(filepath.Ext(name), ".md"):
+		case IsMarkdown(name):
 			files = append(files, name)
 		}
 	}

@@ -86,6 +86,9 @@ func parseCase(name string, heading line, body []line, kind string) (Case, error
 			return c, stray(name, l, kind)
 		}
 		step, ok, err := parseStep(l, kind)
+		if !ok && err == nil {
+			err = unknownStep(l, kind)
+		}
 		switch {
 		case err != nil:
 			return c, errorAt(name, l.n, "%w", err)

@@ -56,7 +56,7 @@ func TestVariantsReadTheSame(t *testing.T) {
 		"code": "`$1: $2`", "code value": "$1: `$2`", "tight": "$1:$2", "loose": "$1 :\u00a0 $2", "wide colon": "$1：$2",
 		"fenced": "```\nGoto: /no\n## Case: no\n```\n$0", "nested fence": "~~~~md\n~~~\nClick: a\n~~~~\n$0", "comment": "<!--\nGoto: /no\n-->\n$0",
 		"subheading": "### Steps\n$0", "quoted": "> Expect: prose\n$0", "trailing comment": "$0 <!-- why -->",
-		"prose": "Expected: it works\nFile: a.go\nTodo: more\nGoal: speed\nFollow-up: none\nType: smoke\nClick the button, then wait: it is slow.\nhttp://localhost/a\n$0",
+		"prose": "Note: it works\n- **Steps:**\nTODO: more\nGoal: speed\nGiven: a cart\n10:30 is late\n>Verify: by eye\nClick the button, then wait: it is slow.\nhttp://localhost/a\n$0",
 	} {
 		variants[name] = directive.ReplaceAllString(clean, form)
 	}
@@ -87,6 +87,13 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		{Web, "Fill: #name Ada", "needs a field and a value"},
 		{Web, "Goto: file:///a", "neither a path nor an http address"},
 		{Web, "Send: hello", "not a directive of a web suite"},
+		{Web, "Verify: Hello", `Verify is not a directive of a web suite; use one of: Goto, Click`},
+		{Web, "- **Check:** Hello", `If the line is prose, begin it with >`},
+		{Web, "Wait:2s", "not a directive"},
+		{Web, "Wait for: 2s", "not a directive"},
+		{Web, "Expected: Hello", "not a directive"},
+		{Web, "Then:", "not a directive"},
+		{Bot, "Vérifier: Hello", "not a directive of a bot suite"},
 		{Web, "Wait-for: #a", "not a directive of a web suite"},
 		{Web, "Expect-no: caf\xe9", "not UTF-8"},
 		{Web, "\x1b[1mExpect-no: a", "colour codes"},
@@ -121,6 +128,16 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		if _, err := Parse("a.md", []byte(text), Bot); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
 		}
+	}
+}
+
+func TestAPasswordIsNotSpelledOut(t *testing.T) {
+	cases, err := Parse("a.md", []byte("## Case: a\nFill: #user-Password = tea\nFill: #passenger = Ada\nExpect-url: /"), Web)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(cases[0].Steps[:2]); got != "[Fill: #user-Password = ******** Fill: #passenger = Ada]" {
+		t.Error(got)
 	}
 }
 

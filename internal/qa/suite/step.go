@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/xrash/smetrics"
 
@@ -38,12 +39,21 @@ func parseStep(l line, kind string) (step Step, ok bool, err error) {
 		if step.Arg, step.Value, ok = assignment(step.Arg); !ok {
 			err = fmt.Errorf(`%s needs a field and a value; write "Fill: #name = Ada"`, verb)
 		}
+		step.Secret = namesPassword(step.Arg)
 	case verb == Goto:
 		if u, bad := url.Parse(step.Arg); bad != nil || u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" {
 			err = fmt.Errorf(`%q is neither a path nor an http address; write "Goto: /PATH"`, step.Arg)
 		}
 	}
 	return step, true, err
+}
+
+// namesPassword says whether a selector is plainly that of a password. Only the page can tell of any other.
+func namesPassword(selector string) bool {
+	words := strings.FieldsFunc(strings.ToLower(selector), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return word == "pass" || word == "pw" || strings.Contains(word, "passw") || strings.Contains(word, "pwd")
+	})
 }
 
 // assignment splits at the first "=" that is not within a selector's brackets or quotes.
@@ -133,6 +143,24 @@ func mistyped(text, kind string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown directive %q; did you mean %q? If the line is prose, begin it with >", label, nearest)
+}
+
+// proseLabels are the words that may begin a line of a case, with a colon, and not be a directive.
+const proseLabels = "Note, Why, Goal, Purpose, Description, Context, Given, Precondition, Step, Tag, Priority, Issue, Todo"
+
+// unknownStep refuses a line of a case that has the form of a step and is none: the case would pass without it.
+func unknownStep(l line, kind string) error {
+	label, value, colon := labelled(unlist(l.text))
+	if !colon || l.level > 0 || kind == Backend || strings.HasPrefix(value, "//") { // an address
+		return nil
+	}
+	word, more, _ := strings.Cut(strings.ToLower(label), " ")
+	if strings.IndexFunc(word, unicode.IsLetter) != 0 || strings.ContainsAny(word, "/([`\"") ||
+		slices.Contains(strings.Split(strings.ToLower(proseLabels), ", "), strings.TrimSuffix(word, "s")) ||
+		more != "" && (strings.Contains(more, " ") || !slices.Contains([]string{"verify", "check", "wait", "ensure"}, word)) {
+		return nil
+	}
+	return fmt.Errorf(`%s is not a directive of a %s suite; use one of: %s. If the line is prose, begin it with > or "Note:"`, label, kind, strings.Join(directives(kind), ", "))
 }
 
 // borrowed says whether a label is an action that other test tools have.

@@ -62,7 +62,12 @@ type Step struct {
 	Verb  string
 	Arg   string
 	Value string // Fill: what to type into Arg
+
+	Secret bool // Value is, or may be, a password
 }
+
+// Masked stands for a password.
+const Masked = "********"
 
 // Asserts says whether the step is an expectation.
 func (s Step) Asserts() bool { return strings.HasPrefix(s.Verb, Expect) }
@@ -72,6 +77,9 @@ func (s Step) String() string {
 	case ExpectSilent:
 		return s.Verb
 	case Fill:
+		if s.Secret && s.Value != "" {
+			s.Value = Masked
+		}
 		return fmt.Sprintf("%s: %s = %s", s.Verb, s.Arg, s.Value)
 	}
 	return s.Verb + ": " + s.Arg

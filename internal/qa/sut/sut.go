@@ -2,12 +2,14 @@
 package sut
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"gitreview/internal/checks"
@@ -28,6 +30,9 @@ type Stage struct {
 	Done func(*report.Case)               // tells of a verdict
 }
 
+// Settle is how long a program must outlive a case for that to pass. One that answers and then crashes takes a moment to end.
+const Settle = 200 * time.Millisecond
+
 // Process is a running server or bot.
 type Process struct {
 	// Context ends when it does, and its cause says how.
@@ -36,6 +41,7 @@ type Process struct {
 	stop   context.CancelFunc
 	ended  chan struct{}
 	output proc.Tail
+	ready  atomic.Bool
 }
 
 // Spell returns a command as a person would type it.
@@ -74,12 +80,25 @@ func (s Stage) Start(ctx context.Context, noun string, program suite.Program, gi
 	go func() {
 		defer close(p.ended)
 		err := proc.Supervise(running, proc.Command{Argv: argv, Dir: s.Dir, Env: env, Stdout: &p.output, Stderr: &p.output})
-		if err == nil {
-			err = errors.New("exit status 0")
-		}
-		end(fmt.Errorf("the %s ended (%w); its command must keep running, in the foreground", noun, err))
+		end(p.explain(noun, err))
 	}()
 	return p
+}
+
+// Ready notes that the program has come up, so that its end from now on is a crash.
+func (p *Process) Ready() { p.ready.Store(true) }
+
+// explain gives each way of ending its own remedy.
+func (p *Process) explain(noun string, err error) error {
+	switch code := proc.ExitCode(err); {
+	case p.ready.Load():
+		return fmt.Errorf("the %s ended (%w) while under test; look for the cause in what it printed last", noun, cmp.Or(err, errors.New("exit status 0")))
+	case err == nil:
+		return fmt.Errorf("the %s ended (exit status 0) before it was ready; its command must keep running, in the foreground", noun)
+	case code == -1 || code == 126 || code == 127 || code == 9009: // as sh and cmd report it
+		return fmt.Errorf("the %s's command could not be run (%w); correct the program's name in qa.toml, or install it", noun, err)
+	}
+	return fmt.Errorf("the %s ended (%w) before it was ready; look for the cause in what it printed last", noun, err)
 }
 
 // Stop ends the program and all that it started, and returns when they are gone.

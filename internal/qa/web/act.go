@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -72,6 +73,8 @@ type target struct {
 	Type    bool // it is ready to be typed into
 	Problem string
 	Invalid bool
+	Missing bool
+	Field   string // "password" or "plain", once one to fill is found
 }
 
 // touch clicks or fills an element, once it is visible and enabled. A click goes to a point, so it also waits until
@@ -93,7 +96,7 @@ func (t *tab) touch(step suite.Step) error {
 			return false, err
 		}
 		still := now == at || step.Verb == suite.Fill
-		if at = now; at.Invalid {
+		if at, t.field = now, now.Field; at.Invalid {
 			return false, errors.New("that is not a CSS selector; correct it, or to click by words write text=WORDS")
 		}
 		return still && at.Problem == "", nil
@@ -101,6 +104,8 @@ func (t *tab) touch(step suite.Step) error {
 	switch {
 	case errors.Is(err, sut.ErrTimeout) && at.Problem == "":
 		return report.Failf("it did not stop moving within %v", t.waits.StepTimeout)
+	case errors.Is(err, sut.ErrTimeout) && at.Missing && step.Verb == suite.Click && !strings.ContainsAny(step.Arg, "#[=>:") && step.Arg[0] != '.':
+		return report.Failf(`%s, after %v; it was read as CSS, so to click by words write "Click: text=%s"`, at.Problem, t.waits.StepTimeout, step.Arg)
 	case errors.Is(err, sut.ErrTimeout):
 		return report.Failf("%s, after %v", at.Problem, t.waits.StepTimeout)
 	case err != nil:

@@ -22,7 +22,7 @@ func (t *tab) expect(step suite.Step) (string, error) {
 		ok, err := t.look()
 		if step.Verb == suite.ExpectURL {
 			decoded, _ := url.PathUnescape(t.last.URL)
-			return ok && (step.In(t.last.URL) || step.In(decoded)), err
+			return ok && !t.broken() && (step.In(t.last.URL) || step.In(decoded)), err
 		}
 		return ok && !t.broken() && step.In(t.last.Text), err
 	})
@@ -81,12 +81,30 @@ func (t *tab) expectNot(step suite.Step) (string, error) {
 	case t.broken():
 		return "", report.Failf("the page did not load")
 	case t.proven:
-	case t.last.Status >= 400:
-		return "", report.Failf("the page is an HTTP %d, where an absence proves nothing; if that is intended, put an Expect-text first", t.last.Status)
 	case t.last.Text == "":
 		return "", report.Failf("the page has no text at all, so an absence proves nothing")
 	case err != nil && (!t.last.Loaded || waiting.url != "" && time.Since(waiting.began) > limit/2):
 		return "", fmt.Errorf("the page was still loading %s after %v; put an Expect-text first, or raise step_timeout", waiting.url, limit)
 	}
 	return fmt.Sprintf(" (absent %.1fs after the last action)", time.Since(t.acted).Seconds()), nil
+}
+
+// errorPage follows the expectations after one action. An HTTP error has the address that was asked for and lacks
+// every text, so there only an Expect-text shows that the case means to be on it.
+type errorPage struct {
+	meant bool
+	doubt error // why the case cannot go on, unless an Expect-text follows
+}
+
+// held takes in a step that went well, on a page with this status.
+func (e *errorPage) held(step suite.Step, status int) {
+	switch {
+	case !step.Asserts():
+		*e = errorPage{}
+	case status < 400:
+	case step.Verb == suite.ExpectText:
+		*e = errorPage{meant: true}
+	case !e.meant && e.doubt == nil:
+		e.doubt = report.At(step, report.Failf("the page is an HTTP %d, where that proves nothing; if the error is intended, add an Expect-text for it", status))
+	}
 }

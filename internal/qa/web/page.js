@@ -75,7 +75,7 @@
       return { invalid: true };
     }
     const e = /** @type {HTMLElement | undefined} */ (found.find(visible));
-    if (!e) return { problem: found.length ? "it is hidden" : "nothing matches it" };
+    if (!e) return found.length ? { problem: "it is hidden" } : { problem: "nothing matches it", missing: true };
     if (e.closest("button:disabled") || e.matches(":disabled")) return { problem: "it is disabled" };
     return act(e);
   };
@@ -106,22 +106,23 @@
     fill: (selector, value) =>
       withElement(selector, (e) => {
         e.focus();
+        const field = e.matches("[type=password i],[autocomplete*=password i]") ? "password" : "plain";
         if (e instanceof HTMLSelectElement) {
           const option = [...e.options].find((o) => o.value == value || o.label.toLowerCase() == value.toLowerCase());
-          if (!option) return { problem: "it has no such option" };
+          if (!option) return { field, problem: "it has no such option" };
           option.selected = true;
         } else if (e instanceof HTMLInputElement && ["date", "time", "datetime-local", "month", "week", "color", "range"].includes(e.type)) {
           Reflect.set(HTMLInputElement.prototype, "value", value, e); // past a framework's own setter
-          if (e.value != value) return { problem: "it does not take that value" };
+          if (e.value != value) return { field, problem: "it does not take that value" };
         } else if (!e.matches(":read-write")) {
-          return { problem: "it cannot be typed into" };
+          return { field, problem: "it cannot be typed into" };
         } else {
           if (e instanceof HTMLInputElement || e instanceof HTMLTextAreaElement) e.select();
           else getSelection()?.selectAllChildren(e);
-          return { type: true };
+          return { field, type: true };
         }
         for (const name of ["input", "change"]) e.dispatchEvent(new Event(name, { bubbles: true }));
-        return {};
+        return { field };
       }),
   };
   Object.defineProperty(window, "__gitReviewQA", { value: driver });

@@ -98,6 +98,9 @@ func (s *server) await(setup suite.WebSetup) error {
 	if errors.Is(err, sut.ErrTimeout) {
 		return fmt.Errorf("%s was not ready within %v (%s); check base_url and ready_path, or raise ready_timeout", request.URL.Redacted(), setup.ReadyTimeout, last)
 	}
+	if err == nil && s.process != nil {
+		s.process.Ready()
+	}
 	return err
 }
 
@@ -110,7 +113,7 @@ func (s *server) lost() error {
 	case <-s.life.Done():
 		return context.Cause(s.life)
 	case <-time.After(500 * time.Millisecond):
-		return fmt.Errorf("the server no longer answers at %s", s.base.Host)
+		return fmt.Errorf("the server no longer answers at %s; look for the cause in what it printed last", s.base.Host)
 	}
 }
 

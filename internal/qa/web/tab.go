@@ -25,6 +25,8 @@ var pageScript string
 type tab struct {
 	ctx   context.Context // ends if the page crashes, or the browser or the server ends
 	crash context.CancelCauseFunc
+	close func()
+	err   error // why it could not be opened
 	site  *server
 	waits suite.Program
 
@@ -33,6 +35,7 @@ type tab struct {
 	acted   time.Time // when that was
 	stirred time.Time // when the page was last seen at work
 	proven  bool      // an expectation has found something since that action
+	field   string    // the kind that the latest Fill found, if it found one
 
 	mu       sync.Mutex
 	requests map[network.RequestID]request // in flight
@@ -53,18 +56,18 @@ type request struct {
 	answered bool // only its body is still to come, and may never: the page need not read it
 }
 
-// openTab opens a page that shares no cookie, storage or cache with any other. Call closeTab even after an error.
-func openTab(first context.Context, site *server, waits suite.Program) (t *tab, closeTab func(), err error) {
+// openTab opens a page that shares no cookie, storage or cache with any other. Close it even if it has an error.
+func openTab(first context.Context, site *server, waits suite.Program) *tab {
 	ctx, closeTab := chromedp.NewContext(first, chromedp.WithNewBrowserContext())
-	t = &tab{site: site, waits: waits, requests: map[network.RequestID]request{}}
+	t := &tab{close: closeTab, site: site, waits: waits, requests: map[network.RequestID]request{}}
 	t.ctx, t.crash = context.WithCancelCause(ctx)
-	if err := chromedp.Listen(ctx, t.hear); err != nil {
-		return nil, closeTab, fmt.Errorf("open a tab: %w", err)
+	if t.err = chromedp.Listen(ctx, t.hear); t.err == nil {
+		_, t.err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript})
 	}
-	if _, err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript}); err == nil {
-		err = chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800))
+	if t.err == nil {
+		t.err = chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800))
 	}
-	return t, closeTab, err
+	return t
 }
 
 func (t *tab) hear(event any) {

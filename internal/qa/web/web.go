@@ -46,13 +46,19 @@ func Run(ctx context.Context, stage sut.Stage, setup suite.WebSetup, o Options) 
 	if err := site.await(setup); err != nil {
 		return err
 	}
+	t := openTab(first, site, setup.Program)
 	for i, c := range stage.Cases {
 		began := time.Now()
-		outcome := play(first, site, setup.Program, c, filepath.Join(o.Screenshots, fmt.Sprintf("case-%d.png", i+1)))
+		outcome := t.play(c, filepath.Join(o.Screenshots, fmt.Sprintf("case-%d.png", i+1)))
+		took, settled := time.Since(began), time.After(sut.Settle)
+		if t.close(); i+1 < len(stage.Cases) { // the wait is spent on the next case's tab
+			t = openTab(first, site, setup.Program)
+		}
+		<-settled
 		if err := cmp.Or(site.lost(), browser.Lost(first)); err != nil {
 			return err
 		}
-		if c.End(outcome, time.Since(began)); c.Status != report.Pass {
+		if c.End(outcome, took); c.Status != report.Pass {
 			c.Log = site.log()
 		}
 		stage.Done(c)
@@ -60,27 +66,34 @@ func Run(ctx context.Context, stage sut.Stage, setup suite.WebSetup, o Options) 
 	return nil
 }
 
-func play(first context.Context, site *server, waits suite.Program, c *report.Case, screenshot string) error {
-	t, closeTab, err := openTab(first, site, waits)
-	defer closeTab()
-	if err != nil {
-		return err
+func (t *tab) play(c *report.Case, screenshot string) error {
+	if t.err != nil {
+		return fmt.Errorf("open a tab: %w", t.err)
 	}
 	steps := c.Spec.Steps
 	if steps[0].Verb != suite.Goto {
 		steps = append([]suite.Step{{Line: c.Line, Verb: suite.Goto, Arg: "/"}}, steps...)
 	}
-	for _, step := range steps {
+	var page errorPage
+	for i, step := range steps {
+		t.field = ""
 		seen, err := t.do(step)
-		if err == nil {
+		if step.Secret || t.field == "password" {
+			c.Hide(step.Value)
+		}
+		step.Secret = step.Secret || t.field != "plain"
+		if err = report.At(step, err); err == nil {
 			c.Prove("%s%s", step, seen)
+			if page.held(step, t.last.Status); i+1 == len(steps) || !steps[i+1].Asserts() {
+				err = page.doubt
+			}
 		}
 		for _, note := range t.takeNotes() {
 			c.Prove("%s", note)
 		}
 		if err != nil {
 			t.showPage(c, screenshot)
-			return report.At(step, err)
+			return err
 		}
 	}
 	return nil
