@@ -114,5 +114,7 @@ func (n Need) Lacking(have []string, lenses []Lens) (roles []string) {
 
 // union returns the sorted set of two lists' members.
 func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }

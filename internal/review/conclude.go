@@ -34,14 +34,22 @@ func (r *run) conclude() (*Report, error) {
 		if err := r.keepStanding(b, v); err != nil {
 			return err
 		}
-		if err := r.Spans(b, r.branch.Name); err != nil {
-			return err
+		if !r.repeats() {
+			if err := r.Spans(b, r.branch.Name); err != nil {
+				return err
+			}
 		}
 		r.describe(v)
 		r.record(b)
 		return r.Judge.Err()
 	})
 	return r.report, err
+}
+
+// repeats says whether the run is the task's last one over again, with nothing asked. That one left the spans.
+func (r *run) repeats() bool {
+	p := r.previous
+	return len(r.jobs) == 0 && r.before.Passed && p.Status == Pass && p.Scope == r.Kind && p.Branch == r.branch.Name && p.Base == r.From && p.Tree == r.Tree && p.Diff == r.report.Diff
 }
 
 func (r *run) record(b *notes.Batch) {
