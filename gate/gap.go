@@ -14,12 +14,9 @@ func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 		starts = j.seen(whole, unit, enough)
 	}
 	starts = append(append(starts, unit.start()), j.seen(unit, unit, enough)...)
-	// What follows an unseen stretch may have been seen already.
 	ends := []node{unit.end()}
-	for _, n := range j.recent(unit) {
-		if q.Ship && n.path == unit.Path && n != unit.start() && j.shown(n) && enough(j.cover(between(n, unit.end()), enough)) {
-			ends = append(ends, n)
-		}
+	if q.Ship {
+		ends = append(ends, j.seenFrom(unit, enough)...)
 	}
 	best := unit
 	if len(starts) == 1 && len(ends) == 1 {
@@ -34,6 +31,26 @@ func (j *Judge) Gap(q Question, f Step, enough Enough) Step {
 		}
 	}
 	return best
+}
+
+// seenFrom returns committed contents of a file from which the rest of the way is covered: what follows an unseen
+// stretch may have been seen already.
+func (j *Judge) seenFrom(unit Step, enough Enough) (nodes []node) {
+	candidates, steps := j.recent(unit), j.steps(unit)
+	older := max(0, len(steps)-recentUses)
+	first := older
+	for first > after(steps, unit.start()) && enough(j.cover(steps[first], enough)) && enough(j.cover(steps[first-1], enough)) {
+		first--
+	}
+	if first < older {
+		candidates = append(candidates, steps[first].start())
+	}
+	for _, n := range candidates {
+		if n.path == unit.Path && n != unit.start() && j.shown(n) && enough(j.cover(between(n, unit.end()), enough)) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
 }
 
 // seen returns the contents of a file to which the way from a step's start is covered, and that a diff can start from.

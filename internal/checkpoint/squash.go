@@ -51,6 +51,7 @@ func Squash(ctx context.Context, w *subject.Workspace, message string, output io
 	} else if result.Gate, err = commitgate.Decide(s); err != nil {
 		return result, err
 	}
+	_ = s.KeepSpans() // without them, check may ask for a review of what was seen; it cannot pass what was not
 	done, err := c.make(ctx, strings.TrimSpace(message))
 	result.Commit, result.Subject = done.ID, done.Subject()
 	if err != nil {

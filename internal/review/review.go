@@ -230,6 +230,12 @@ func (r *run) assess() (err error) {
 		}
 	}
 	r.before, err = r.Judge.Decide(r.Question)
+	if !r.req.Offline && !r.req.DryRun && !r.again() {
+		if former := r.Former(r.before.In(gate.Missing)); former != nil && former.KeepSpans() == nil { // it can only save calls
+			r.Judge.Refresh()
+			r.before, err = r.Judge.Decide(r.Question)
+		}
+	}
 	r.ledger = newLedger(r.before.Findings)
 	return err
 }
