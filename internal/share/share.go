@@ -194,7 +194,7 @@ func (x *Exchange) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err
 	}
-	return fmt.Errorf("cannot sync with %s: %w; check the network and your credentials, and run git review sync again", x.Result.Remote, err)
+	return fmt.Errorf("cannot sync with %s: %w; check the network, your credentials and the free disk space, and run git review sync again", x.Result.Remote, err)
 }
 
 // everything returns what copies all the records that the remote lacks.

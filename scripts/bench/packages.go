@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// packageTimes runs the Go benchmarks that the other pages of the docs cite.
+// packageTimes runs the Go benchmarks of single packages.
 func packageTimes() {
 	header("package", "benchmark", "result")
 	for _, b := range []struct{ pkg, pattern, length string }{

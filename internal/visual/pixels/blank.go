@@ -10,6 +10,7 @@ import (
 
 const (
 	scrollbar = 20 // pixels at the right and the bottom that may be the browser's own
+	denseBar  = 52 // the same at the right of a screen of double or triple density
 	speck     = 64 // the side of a spinner
 )
 
@@ -49,6 +50,9 @@ func blank(m *picture.Image) *Signal {
 	page := m.Pixels.Rect
 	if min(m.Width, m.Height) >= 10*scrollbar {
 		page.Max = page.Max.Sub(image.Pt(scrollbar, scrollbar))
+		if m.Width >= 10*denseBar {
+			page.Max.X -= denseBar - scrollbar
+		}
 	}
 	switch n, box := detail(m.Pixels, page, noise(m)); {
 	case n == 0 && edges(m.Pixels, page) <= 2:
