@@ -21,23 +21,23 @@ func (s *Subject) CheckLimits() error {
 	if len(files) > MaxFiles {
 		return fault.Usage.Errorf("the change has %d files, over the limit of 20,000; review it in parts, with paths after --", len(files))
 	}
-	var size int64
+	var size, largest int64
 	for _, f := range files {
 		if s.Judge.Skip(f) == "" {
-			size += s.Judge.Size(f)
+			size, largest = size+s.Judge.Size(f), max(largest, s.Judge.Size(f))
 		}
 		if size > gate.MaxText {
 			return fault.Usage.Errorf("the change holds more text than the limit of 64 MiB; review it in parts, with paths after --, or list generated files under exclude in %s", config.PolicyPath)
 		}
 	}
-	if size > bulky {
-		debug.SetGCPercent(20) // by default, garbage may grow as large as all that is held
+	// By default garbage may grow as large as all that is held. Here memory counts for more than the time to collect it.
+	if largest > 16<<20 {
+		debug.SetGCPercent(20)
+	} else if size > 32<<20 {
+		debug.SetGCPercent(60)
 	}
 	return s.Judge.Err()
 }
-
-// bulky is the size of change from which memory counts for more than the time spent in collecting it.
-const bulky = 16 << 20
 
 // Withheld is the files that no model may see.
 type Withheld struct {
