@@ -50,7 +50,11 @@ func (r *run) opinions() (opinions []*opinion, err error) {
 			open[raise.ModelID], opinions = o, append(opinions, o)
 		}
 		o.findings = append(o.findings, gate.Finding{ID: id, Claim: raise.Claim})
-		o.candidates = append(o.candidates, r.candidate(raise))
+		c, err := r.candidate(raise)
+		if err != nil {
+			return nil, err
+		}
+		o.candidates = append(o.candidates, c)
 	}
 	r.ledger.candidates = nil
 	return opinions, r.Judge.Err()
@@ -114,7 +118,7 @@ func (r *run) identities(raise gate.Raise) []string {
 	return ids
 }
 
-func (r *run) candidate(raise gate.Raise) lenses.Finding {
+func (r *run) candidate(raise gate.Raise) (lenses.Finding, error) {
 	c := lenses.Finding{
 		ID: raise.Finding, Where: render.Line(raise.Where()), Priority: raise.Priority, Title: render.Line(raise.Title),
 		Text: raise.Body, Evidence: raise.Evidence, Unproven: raise.Unproven,
@@ -134,16 +138,22 @@ func (r *run) candidate(raise gate.Raise) lenses.Finding {
 		if len(c.Code) >= maxExcerpt {
 			break
 		}
-		// Of a long section, the stretch around the flagged line. A validator that is shown none still has the tree.
+		// Of a long section, the stretch around the flagged line.
 		start := 0
-		body, _ := s.Slice(0, s.Len())
+		body, err := s.Slice(0, s.Len())
+		if err != nil {
+			return c, err
+		}
 		if at := strings.Index(body, "\n"+strconv.Itoa(raise.LineStart)+" "); at > maxExcerpt/2 && s.Name == section.Name {
 			start = at - maxExcerpt/2 + strings.IndexByte(body[at-maxExcerpt/2:], '\n') + 1
 		}
-		excerpt, _ := s.Split(start, min(s.Len(), start+2*maxExcerpt), maxExcerpt)[0].Text()
+		excerpt, err := s.Split(start, min(s.Len(), start+2*maxExcerpt), maxExcerpt)[0].Text()
+		if err != nil {
+			return c, err
+		}
 		c.Code += excerpt
 	}
-	return c
+	return c, nil
 }
 
 // work asks about the candidates that have no result yet, in as many calls as the chair's context needs.
